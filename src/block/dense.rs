@@ -1,0 +1,90 @@
+//! The dense level's search: hash chains, and a look at the next byte before taking a match.
+
+use super::compress::{common_len, finish, hash};
+use super::tag::{TagWriter, is_short_copy};
+
+/// The earlier positions tried for each match. This bounds the time that any input can take.
+const DEPTH: usize = 12;
+/// A match this long is taken without looking further.
+const GOOD_LEN: usize = 64;
+const MIN_LEN: usize = 4;
+
+pub(super) fn search(input: &[u8], table: &mut [u16], output: &mut [u8]) -> Option<usize> {
+    let (heads, links) = table.split_at_mut_checked(table.len() / 2)?;
+    let mut chains = Chains { input, heads, links, inserted: 0 };
+    let mut tags = TagWriter::new(output);
+    let (mut at, mut emitted) = (1, 0);
+    while at + MIN_LEN <= input.len() {
+        let mut best = chains.best_match(at)?;
+        // A match that interrupts a literal costs the rest of that literal a new tag.
+        if best.gain <= usize::from(at - emitted > 60) {
+            at += 1;
+            continue;
+        }
+        while best.len < GOOD_LEN {
+            let next = chains.best_match(at + 1)?;
+            if next.gain <= best.gain + usize::from(at == emitted) {
+                break;
+            }
+            (best, at) = (next, at + 1);
+        }
+        if at > emitted {
+            tags.literal(input.get(emitted..)?, at - emitted)?;
+        }
+        tags.copy(best.offset, best.len)?;
+        at += best.len;
+        emitted = at;
+    }
+    finish(tags, input, emitted)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Match {
+    offset: usize,
+    len: usize,
+    /// The bytes that it saves over a literal.
+    gain: usize,
+}
+
+struct Chains<'a> {
+    input: &'a [u8],
+    /// The latest position for each hash.
+    heads: &'a mut [u16],
+    /// For each recent position, the one before it with the same hash. In a small table newer
+    /// positions overwrite these, which only wastes a comparison.
+    links: &'a mut [u16],
+    /// The positions before this one are in the chains.
+    inserted: usize,
+}
+
+impl Chains<'_> {
+    /// Each call must be further on than the last.
+    fn best_match(&mut self, at: usize) -> Option<Match> {
+        let mask = self.heads.len().checked_sub(1)?;
+        let mut best = Match::default();
+        if at + MIN_LEN > self.input.len() {
+            return Some(best);
+        }
+        for position in self.inserted..=at {
+            let start = u32::from_le_bytes(*super::view(self.input, position)?);
+            let head = self.heads.get_mut(hash::<4>(start.into()) & mask)?;
+            *self.links.get_mut(position & mask)? = core::mem::replace(head, position as u16);
+        }
+        self.inserted = at + 1;
+
+        let mut previous = at;
+        for _ in 0..DEPTH {
+            let candidate = usize::from(*self.links.get(previous & mask)?);
+            if candidate >= previous || best.len >= GOOD_LEN {
+                break;
+            }
+            let (offset, len) = (at - candidate, common_len(self.input, candidate, at));
+            let gain = len.saturating_sub(if is_short_copy(offset, len) { 2 } else { 3 });
+            if len >= MIN_LEN && gain > best.gain {
+                best = Match { offset, len, gain };
+            }
+            previous = candidate;
+        }
+        Some(best)
+    }
+}

@@ -1,0 +1,25 @@
+//! The masked CRC-32C of the `.sz` format.
+
+use crate::{Error, ErrorKind};
+
+/// Checks the plaintext of the chunk whose header is at `offset`.
+pub(crate) fn verify(plain: &[u8], expected: u32, offset: u64) -> Result<(), Error> {
+    if masked(plain) == expected { Ok(()) } else { Err(Error::new(ErrorKind::BadChecksum, offset)) }
+}
+
+/// The mask keeps data that holds its own CRC from checking too easily.
+pub(crate) fn masked(bytes: &[u8]) -> u32 {
+    crc32c(bytes).rotate_right(15).wrapping_add(0xa282_ead8)
+}
+
+#[cfg(feature = "std")]
+use crc32c::crc32c;
+
+#[cfg(not(feature = "std"))]
+fn crc32c(bytes: &[u8]) -> u32 {
+    /// Each lane costs 1 KiB, which firmware would rather keep.
+    const LANES: usize = if crate::block::WIDE { 16 } else { 1 };
+    type Crc = crc::Crc<u32, crc::Table<LANES>>;
+    static CASTAGNOLI: Crc = Crc::new(&crc::CRC_32_ISCSI);
+    CASTAGNOLI.checksum(bytes)
+}

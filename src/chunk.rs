@@ -1,0 +1,211 @@
+//! Chunks that lie in memory: finding them by their headers, and decoding them in place.
+
+use crate::block::{Lane, WIDE, run_pair};
+use crate::format::{ChunkHeader, Framing, Item, Phase};
+use crate::{Error, ErrorKind, Format, checksum};
+
+/// Walks the headers of a stream. Each chunk decodes on its own, in any order.
+///
+/// ```
+/// use hadoop_snappy::{Format, chunks};
+///
+/// let stream = b"\0\0\0\x02\0\0\0\x03\x01\0a\0\0\0\x03\x01\0b";
+/// let second = chunks(Format::Hadoop, stream).nth(1).unwrap()?;
+/// let mut plain = [0; 1];
+/// second.decode_into(&mut plain)?;
+/// assert_eq!((second.offset(), &plain), (11, b"b"));
+/// # Ok::<(), hadoop_snappy::Error>(())
+/// ```
+pub fn chunks(format: Format, input: &[u8]) -> Chunks<'_> {
+    Chunks::new(Framing::new(format), input, true)
+}
+
+/// The iterator that [`chunks`] gives. It ends after an error.
+///
+/// A chunk whose header is whole comes out even if its payload is cut, and the error follows.
+#[derive(Clone, Debug)]
+pub struct Chunks<'a> {
+    pub(crate) framing: Framing,
+    /// The input from `framing` on.
+    pub(crate) rest: &'a [u8],
+    /// Without this, the walk stops before anything that is not whole.
+    last: bool,
+    /// Whether the chunk before was cut.
+    is_cut: bool,
+}
+
+/// One block, or one run of stored bytes, with its header.
+#[derive(Clone, Copy, Debug)]
+pub struct Chunk<'a> {
+    header: ChunkHeader,
+    offset: u64,
+    header_len: usize,
+    /// As much of the payload as the input holds.
+    payload: &'a [u8],
+}
+
+/// How far [`Chunks::decode_into`] came. Even before an error, `written` bytes are good.
+pub(crate) struct Decoded {
+    pub written: usize,
+    pub result: Result<(), Error>,
+}
+
+impl<'a> Chunks<'a> {
+    pub(crate) fn new(framing: Framing, input: &'a [u8], last: bool) -> Self {
+        Self { framing, rest: input, last, is_cut: false }
+    }
+
+    /// The next chunk, if its [`room`](Chunk::room) is at most `room`. The walk stays before a
+    /// chunk that it declines, and before an error.
+    #[inline(always)]
+    pub(crate) fn next_within(&mut self, room: usize) -> Result<Option<Chunk<'a>>, Error> {
+        loop {
+            if self.is_cut {
+                return Err(self.framing.truncated_after(0));
+            }
+            let (mut framing, offset) = (self.framing, self.framing.offset);
+            let Some(item) = framing.read(self.rest, self.last)? else { return Ok(None) };
+            let header_len = (framing.offset - offset) as usize;
+            let body = self.rest.get(header_len..).unwrap_or_default();
+            let (len, is_cut) = item.extent(body.len() as u64);
+            let (payload, rest) = body.split_at_checked(len as usize).unwrap_or_default();
+            let chunk = match item {
+                Item::Chunk(header) => Some(Chunk { header, offset, header_len, payload }),
+                Item::Frame | Item::Skip(_) => None,
+            };
+            let may_go_on = is_cut || framing.phase == Phase::Closed;
+            if may_go_on && !self.last || chunk.is_some_and(|chunk| chunk.room() > room) {
+                return Ok(None);
+            }
+            self.is_cut = is_cut;
+            framing.offset += payload.len() as u64;
+            (self.framing, self.rest) = (framing, rest);
+            if chunk.is_some() {
+                return Ok(chunk);
+            }
+        }
+    }
+
+    /// Decodes chunks straight into `output` for as long as they fit.
+    #[inline(always)]
+    pub(crate) fn decode_into(&mut self, output: &mut [u8]) -> Decoded {
+        let mut written = 0;
+        let result = self.decode_pairs(output, &mut written);
+        Decoded { written, result }
+    }
+
+    #[inline(always)]
+    fn decode_pairs(&mut self, mut output: &mut [u8], written: &mut usize) -> Result<(), Error> {
+        while let Some(chunk) = self.next_within(output.len())? {
+            let mut lane = chunk.lane(&mut output);
+            // An error in the second header waits its turn: the walk stays before it.
+            if WIDE && let Ok(Some(second)) = self.next_within(output.len()) {
+                let mut second_lane = second.lane(&mut output);
+                if !chunk.header.stored && !second.header.stored {
+                    run_pair(&mut lane, &mut second_lane);
+                }
+                chunk.finish(&mut lane, written)?;
+                second.finish(&mut second_lane, written)?;
+            } else {
+                chunk.finish(&mut lane, written)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Splits off whole chunks until they hold `enough` plaintext, or the next would take them past
+    /// `most`. Gives them with the length of their plaintext.
+    #[cfg(feature = "std")]
+    pub(crate) fn take_batch(&mut self, enough: usize, most: usize) -> (Self, usize) {
+        let (mut walk, mut room) = (Self::new(self.framing, self.rest, false), 0);
+        while room < enough
+            && let Ok(Some(chunk)) = walk.next_within(most - room)
+        {
+            room += chunk.room();
+        }
+        let batch = Self::new(self.framing, &self.rest[..self.rest.len() - walk.rest.len()], false);
+        (self.framing, self.rest) = (walk.framing, walk.rest);
+        (batch, room)
+    }
+
+    /// The output that the rest can fill, as far as its headers hold.
+    pub(crate) fn room(self) -> usize {
+        self.flatten().fold(0, |sum, chunk| sum.saturating_add(chunk.room()))
+    }
+}
+
+impl<'a> Iterator for Chunks<'a> {
+    type Item = Result<Chunk<'a>, Error>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = self.next_within(usize::MAX);
+        if next.is_err() {
+            *self = Self::new(self.framing, &[], false);
+        }
+        next.transpose()
+    }
+}
+
+impl core::iter::FusedIterator for Chunks<'_> {}
+
+impl<'a> Chunk<'a> {
+    /// Where the chunk's header starts in the input. For Hadoop, that is the block's own length.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// The length of the plaintext, as the header claims it.
+    pub fn plain_len(&self) -> usize {
+        self.header.plain_len
+    }
+
+    /// Decodes the chunk to the start of `output`, and gives its length.
+    ///
+    /// # Errors
+    ///
+    /// The chunk is damaged, or `output` is shorter than [`plain_len`](Self::plain_len).
+    pub fn decode_into(&self, mut output: &mut [u8]) -> Result<usize, Error> {
+        if output.len() < self.room() {
+            return Err(Error::new(ErrorKind::OutputTooSmall, self.offset).needing(self.room()));
+        }
+        let mut written = 0;
+        self.finish(&mut self.lane(&mut output), &mut written).map(|()| written)
+    }
+
+    /// The output that the payload at hand can fill.
+    pub(crate) fn room(&self) -> usize {
+        self.header.room(self.payload.len() as u64)
+    }
+
+    /// Takes this chunk's room off the front of `output`.
+    fn lane<'o: 'l, 'l>(&self, output: &mut &'o mut [u8]) -> Lane<'l>
+    where
+        'a: 'l,
+    {
+        let output = output.split_off_mut(..self.room()).unwrap_or_default();
+        Lane { input: self.payload, read: 0, output, written: 0 }
+    }
+
+    /// Decodes what `lane` has left, and adds the bytes that may be released to `written`.
+    #[inline(always)]
+    fn finish(&self, lane: &mut Lane, written: &mut usize) -> Result<(), Error> {
+        let mut block = self.header.block();
+        block.advance(lane.read, lane.written);
+        let result = block.decode(lane).and_then(|()| {
+            let end = lane.input.len();
+            match (block.is_complete(), lane.read < end) {
+                (false, _) => Err(Error::new(ErrorKind::Truncated, end as u64)),
+                (true, true) => Err(Error::new(ErrorKind::TrailingBytes, lane.read as u64)),
+                (true, false) => Ok(()),
+            }
+        });
+        let result = result.map_err(|error| error.after(self.offset + self.header_len as u64));
+        if let Some(expected) = self.header.checksum {
+            result?;
+            checksum::verify(lane.output, expected, self.offset)?;
+        }
+        *written += lane.written;
+        result
+    }
+}

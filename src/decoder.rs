@@ -1,0 +1,190 @@
+//! Streaming decoders over the caller's buffers.
+
+use core::fmt;
+
+use crate::chunk::Chunks;
+use crate::format::Framing;
+use crate::stream::Stream;
+use crate::window::History;
+use crate::{Error, ErrorKind, Format, Window};
+
+/// Decodes input that arrives in pieces, into output that is taken in pieces. It never allocates.
+///
+/// Chunks that are whole in the input and fit the output are decoded straight there. The rest go
+/// through the window. 64 KiB is enough for what Hadoop and nearly all other encoders write, and
+/// [`required_window`](crate::required_window) gives the size for any one stream.
+///
+/// ```
+/// use hadoop_snappy::{Decoder, Format, Status};
+///
+/// let stream = b"\0\0\0\x0d\0\0\0\x0f\x0d\x30Hello, world!";
+/// let mut decoder = Decoder::new(Format::Hadoop, [0; 256]);
+/// let (mut output, mut text) = ([0; 4], Vec::new());
+///
+/// let mut pieces = stream.chunks(5);
+/// let mut input: &[u8] = &[];
+/// loop {
+///     let progress = decoder.decode_into(input, &mut output, pieces.len() == 0)?;
+///     input = &input[progress.consumed..];
+///     text.extend(&output[..progress.written]);
+///     match progress.status {
+///         Status::NeedInput => input = pieces.next().unwrap(),
+///         Status::NeedOutput => {}
+///         Status::Done => break,
+///     }
+/// }
+/// assert_eq!(text, b"Hello, world!");
+/// # Ok::<(), hadoop_snappy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Decoder<W> {
+    pub(crate) stream: Stream,
+    pub(crate) history: History<W>,
+}
+
+/// What one call to [`Decoder::decode_into`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Progress {
+    /// The bytes taken from the start of the input. Do not pass them again.
+    pub consumed: usize,
+    /// The bytes put at the start of the output.
+    pub written: usize,
+    /// What to do next.
+    pub status: Status,
+}
+
+/// Why [`Decoder::decode_into`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The input is all consumed, and all that it yields so far is handed out. Call again with
+    /// more. This never answers a call with `last` set.
+    NeedInput,
+    /// Call again, with the rest of the input and room for output.
+    NeedOutput,
+    /// The input ended where a stream may end, and all of the plaintext is handed out.
+    Done,
+}
+
+impl<W: Window> Decoder<W> {
+    /// A decoder at the start of a stream.
+    pub const fn new(format: Format, window: W) -> Self {
+        Self { stream: Stream::new(Framing::new(format)), history: History::new(window) }
+    }
+
+    /// Decodes as much of `input` as `output` has room for. Set `last` when nothing follows
+    /// `input`: only then can a cut be told from a pause.
+    ///
+    /// # Errors
+    ///
+    /// The first fault in the stream, or [`ErrorKind::WindowTooSmall`]. All good bytes before it
+    /// are handed out first, by calls that succeed. It then repeats until [`reset`](Self::reset).
+    pub fn decode_into(
+        &mut self,
+        input: &[u8],
+        output: &mut [u8],
+        last: bool,
+    ) -> Result<Progress, Error> {
+        let (mut consumed, mut written, mut is_dry) = (0, 0, false);
+        let status = loop {
+            written += self.history.hand_out(output.get_mut(written..).unwrap_or_default());
+            if self.history.has_ready() {
+                break Status::NeedOutput;
+            }
+            match self.stream.status() {
+                Err(error) if written == 0 => return Err(error),
+                Err(_) => break Status::NeedOutput,
+                Ok(()) if is_dry => break if last { Status::Done } else { Status::NeedInput },
+                Ok(()) => {}
+            }
+
+            let mut rest = input.get(consumed..).unwrap_or_default();
+            if self.stream.is_at_header() {
+                let mut chunks = Chunks::new(self.stream.framing, rest, last);
+                let decoded = chunks.decode_into(output.get_mut(written..).unwrap_or_default());
+                written += decoded.written;
+                (self.stream.framing, rest) = (chunks.framing, chunks.rest);
+                consumed = input.len() - rest.len();
+                if let Err(error) = decoded.result {
+                    self.stream.fail(error);
+                    continue;
+                }
+                // The next chunk may fit the next output, and then it needs no window.
+                if written > 0 && written == output.len() && !rest.is_empty() {
+                    break Status::NeedOutput;
+                }
+            }
+            let step = self.stream.step(rest, last, &mut self.history);
+            consumed += step.consumed;
+            is_dry = step.is_dry;
+        };
+        Ok(Progress { consumed, written, status })
+    }
+
+    /// Goes back to the start of a stream, in the same format and window.
+    pub fn reset(&mut self) {
+        self.resume(Framing::new(self.stream.framing.format));
+    }
+
+    /// Goes to the header that `framing` is at.
+    pub(crate) fn resume(&mut self, framing: Framing) {
+        self.stream = Stream::new(framing);
+        self.history.clear();
+    }
+}
+
+impl<W> fmt::Debug for Decoder<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder").field("stream", &self.stream).finish_non_exhaustive()
+    }
+}
+
+/// Decodes a stream that lies whole in memory, such as in flash, a piece of output at a time.
+///
+/// ```
+/// use hadoop_snappy::{Format, SliceDecoder};
+///
+/// static STREAM: &[u8] = b"\0\0\0\x0d\0\0\0\x0f\x0d\x30Hello, world!";
+/// let mut decoder = SliceDecoder::new(Format::Hadoop, STREAM, [0; 256]);
+/// let mut page = [0; 8];
+/// assert_eq!(decoder.decode_into(&mut page)?, 8);
+/// assert_eq!(&page, b"Hello, w");
+/// assert_eq!(decoder.decode_into(&mut page)?, 5);
+/// assert_eq!(decoder.decode_into(&mut page)?, 0);
+/// # Ok::<(), hadoop_snappy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SliceDecoder<'a, W> {
+    decoder: Decoder<W>,
+    rest: &'a [u8],
+}
+
+impl<'a, W: Window> SliceDecoder<'a, W> {
+    /// A decoder at the start of `input`. The window is as for a [`Decoder`].
+    pub const fn new(format: Format, input: &'a [u8], window: W) -> Self {
+        Self { decoder: Decoder::new(format, window), rest: input }
+    }
+
+    /// Fills `output`, unless the end or a fault comes first, and gives the length. 0 means that
+    /// the stream has ended soundly, and nothing else.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Decoder::decode_into`]. An empty `output` before the end is
+    /// [`ErrorKind::OutputTooSmall`], after which decoding can go on.
+    pub fn decode_into(&mut self, output: &mut [u8]) -> Result<usize, Error> {
+        let progress = self.decoder.decode_into(self.rest, output, true)?;
+        self.rest = self.rest.get(progress.consumed..).unwrap_or_default();
+        if progress.written == 0 && progress.status != Status::Done {
+            let offset = self.decoder.stream.framing.offset;
+            return Err(Error::new(ErrorKind::OutputTooSmall, offset).needing(1));
+        }
+        Ok(progress.written)
+    }
+}
+
+impl<W> fmt::Debug for SliceDecoder<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SliceDecoder").field("decoder", &self.decoder).finish_non_exhaustive()
+    }
+}

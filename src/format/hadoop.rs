@@ -1,0 +1,51 @@
+//! Hadoop's `SnappyCodec`. There is no magic, checksum or end marker.
+//!
+//! ```text
+//! file  = frame*
+//! frame = plain_len:u32be (block_len:u32be block)*     blocks until plain_len is reached
+//! ```
+//!
+//! Hadoop writes a frame of several blocks for one large `write`, and a *zero frame*, with no
+//! blocks, when it finishes with nothing pending. Joining files puts those mid-stream.
+
+use super::{Fields, Item, Layout, Parsed, Phase, raw};
+use crate::ErrorKind;
+
+pub(super) const LAYOUT: Layout = Layout {
+    magic: b"",
+    header_len: 8,
+    can_store: false,
+    // What Hadoop puts in a block with its default buffer of 256 KiB.
+    default_chunk_len: 218_422,
+    // Both lengths must fit a Java `int`.
+    max_chunk_len: 1 << 30,
+};
+
+/// python-snappy gives its zero frame a block: length 1, holding nothing.
+const EMPTY_BLOCK: [u8; 5] = [0, 0, 0, 1, 0];
+/// A frame of one byte starts the same way, and goes on like this.
+const ONE_BYTE_FRAME: [u8; 10] = [0, 0, 0, 1, 0, 0, 0, 3, 1, 0];
+
+pub(super) fn read(fields: &mut Fields, phase: Phase) -> Parsed {
+    if let Phase::Owing(owed @ 1..) = phase {
+        let block_len = fields.u32_be()?;
+        let header = raw::read_block(fields, block_len)?;
+        let owed = owed.checked_sub(header.plain_len as u32).ok_or(ErrorKind::BlockExceedsFrame)?;
+        return Ok((Item::Chunk(header), Phase::Owing(owed)));
+    }
+    if phase == Phase::AfterZeroFrame
+        && fields.starts_with(&EMPTY_BLOCK)?
+        && !fields.starts_with(&ONE_BYTE_FRAME)?
+    {
+        return Ok((Item::Skip(EMPTY_BLOCK.len()), Phase::Owing(0)));
+    }
+    Ok(match fields.u32_be()? {
+        0 => (Item::Frame, Phase::AfterZeroFrame),
+        plain_len => (Item::Frame, Phase::Owing(plain_len)),
+    })
+}
+
+/// One block a frame, which every reader takes.
+pub(super) fn header(plain_len: u32, block_len: u32) -> [u8; 8] {
+    (u64::from(plain_len) << 32 | u64::from(block_len)).to_be_bytes()
+}

@@ -1,0 +1,144 @@
+//! An exact map of a stream's chunks, made by hopping from header to header.
+//!
+//! No container has a sync marker, and a stream that holds another one has convincing false
+//! headers in its literals. So a boundary is never guessed.
+
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
+use crate::format::{Framing, Item, LOOKAHEAD};
+use crate::{Error, ErrorKind, Format, checksum};
+
+/// Where each chunk of a stream starts, in the file and in the plaintext. It serves a
+/// [`SeekReader`](crate::SeekReader) and makes [`Split`](crate::Split)s.
+///
+/// It takes 32 bytes a chunk, and clones share them.
+///
+/// ```
+/// use hadoop_snappy::{Format, Index, encode_to_vec};
+///
+/// let file = encode_to_vec(Format::Hadoop, &vec![0; 1_000_000])?;
+/// assert_eq!(Index::from_slice(Format::Hadoop, &file)?.plain_len(), 1_000_000);
+/// # Ok::<(), hadoop_snappy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Index {
+    /// The start of the file, then each later chunk that holds anything.
+    checkpoints: Arc<[Checkpoint]>,
+    compressed_len: u64,
+    plain_len: u64,
+}
+
+/// A header from which decoding can start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Checkpoint {
+    pub framing: Framing,
+    pub position: u64,
+    /// The checksum of the [`Peek`] there, by which another file is told from this one.
+    pub fingerprint: u32,
+}
+
+/// The bytes from a header on: enough to read it, unless the file ends first.
+type Peek = heapless::Vec<u8, LOOKAHEAD>;
+
+impl Index {
+    /// Indexes a stream in memory.
+    ///
+    /// # Errors
+    ///
+    /// The first fault that headers show, as for [`decoded_len`](crate::decoded_len).
+    pub fn from_slice(format: Format, input: &[u8]) -> Result<Self, Error> {
+        Self::build(format, input.len() as u64, |offset| {
+            Ok(input[offset as usize..].iter().copied().take(LOOKAHEAD).collect())
+        })
+    }
+
+    /// Indexes all of `source`, from its position 0, reading about 32 bytes for each chunk.
+    ///
+    /// # Errors
+    ///
+    /// Those of the source, and of [`from_slice`](Self::from_slice).
+    pub fn from_reader(format: Format, mut source: impl Read + Seek) -> io::Result<Self> {
+        let len = source.seek(SeekFrom::End(0))?;
+        // One read then serves both headers of a Hadoop frame.
+        let mut source = BufReader::with_capacity(2 * LOOKAHEAD, source);
+        let mut position = len;
+        Self::build(format, len, |offset| {
+            source.seek_relative(offset.wrapping_sub(position).cast_signed())?;
+            let peek = peek(&mut source, len - offset)?;
+            position = offset + peek.len() as u64;
+            Ok(peek)
+        })
+    }
+
+    fn build<E: From<Error>>(
+        format: Format,
+        compressed_len: u64,
+        mut peek_at: impl FnMut(u64) -> Result<Peek, E>,
+    ) -> Result<Self, E> {
+        let (mut framing, mut plain_len) = (Framing::new(format), 0);
+        let mut checkpoints: Vec<Checkpoint> = vec![];
+        loop {
+            let (before, peek) = (framing, peek_at(framing.offset)?);
+            let item = framing.read(&peek, peek.len() < LOOKAHEAD)?;
+            let holds_data = matches!(item, Some(Item::Chunk(header)) if header.plain_len > 0);
+            if checkpoints.is_empty() || holds_data && plain_len > 0 {
+                let fingerprint = checksum::masked(&peek);
+                checkpoints.push(Checkpoint { framing: before, position: plain_len, fingerprint });
+            }
+            let Some(item) = item else {
+                return Ok(Self { checkpoints: checkpoints.into(), compressed_len, plain_len });
+            };
+            let (body_len, is_cut) = item.extent(compressed_len - framing.offset);
+            if is_cut {
+                return Err(Error::new(ErrorKind::Truncated, compressed_len).into());
+            }
+            framing.offset += body_len;
+            if let Item::Chunk(header) = item {
+                plain_len += header.plain_len as u64;
+            }
+        }
+    }
+
+    /// The format of the stream.
+    pub fn format(&self) -> Format {
+        self.checkpoints[0].framing.format
+    }
+
+    /// The length of the stream.
+    pub fn compressed_len(&self) -> u64 {
+        self.compressed_len
+    }
+
+    /// The length of its plaintext.
+    pub fn plain_len(&self) -> u64 {
+        self.plain_len
+    }
+
+    /// The last checkpoint at or before `position` in the plaintext.
+    pub(crate) fn checkpoint(&self, position: u64) -> Checkpoint {
+        self.checkpoints[self.checkpoints.partition_point(|point| point.position <= position) - 1]
+    }
+}
+
+impl Checkpoint {
+    /// Puts `source` here, having checked that it is the file of `len` bytes that was indexed.
+    pub fn seek(&self, source: &mut (impl Read + Seek), len: u64) -> io::Result<()> {
+        let offset = self.framing.offset;
+        if source.seek(SeekFrom::End(0))? == len {
+            source.seek(SeekFrom::Start(offset))?;
+            if checksum::masked(&peek(source, len - offset)?) == self.fingerprint {
+                return source.seek(SeekFrom::Start(offset)).map(drop);
+            }
+        }
+        Err(Error::new(ErrorKind::WrongFile, offset).into())
+    }
+}
+
+fn peek(source: &mut impl Read, left: u64) -> io::Result<Peek> {
+    let mut peek: Peek = (0..left).take(LOOKAHEAD).map(|_| 0).collect();
+    source.read_exact(&mut peek)?;
+    Ok(peek)
+}

@@ -1,0 +1,101 @@
+//! A Snappy codec for the `.snappy` files of Hadoop, Spark and Hive, and for every other Snappy
+//! container in use. It is `no_std` and has no `unsafe`. Its core works in the caller's buffers,
+//! and neither allocates nor panics.
+//!
+//! ```
+//! use hadoop_snappy::{Format, decode_into};
+//!
+//! let stream = b"\0\0\0\x0d\0\0\0\x0f\x0d\x30Hello, world!";
+//! let mut output = [0; 64];
+//! let len = decode_into(Format::Hadoop, stream, &mut output)?;
+//! assert_eq!(&output[..len], b"Hello, world!");
+//! # Ok::<(), hadoop_snappy::Error>(())
+//! ```
+//!
+//! # Which call
+//!
+//! | The data is | Decode | Encode | Feature |
+//! |---|---|---|---|
+//! | in memory, with room for the result | [`decode_into`], [`decoded_len`] | [`encode_into`], [`max_encoded_len`] | |
+//! | in memory, and taken in pieces | [`SliceDecoder`], [`chunks`] | [`Encoder`] | |
+//! | arriving in pieces | [`Decoder`] | [`Encoder`] | |
+//! | in memory, bound for a `Vec` | `decode_to_vec` | `encode_to_vec` | `alloc` |
+//! | a file, a pipe or a socket | `Reader` | `Writer` | `alloc`, `std`, `tokio` |
+//! | large | `parallel`, `SeekReader`, `Split` | `parallel` | `std` |
+//!
+//! [`Format::detect`] tells the container by content, and [`required_window`] tells how much
+//! memory a stream takes to decode in pieces.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `alloc` | `Reader` and `Writer` over `embedded_io`, the `Vec` calls, a window that grows |
+//! | `std` (default) | `std::io`, seeking, splits, threads, and AVX2 and CRC instructions where the processor has them |
+//! | `tokio` | `AsyncRead`, `AsyncBufRead` and `AsyncWrite` on the same types |
+//! | `cli` | the `hsnap` tool |
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![warn(
+    missing_docs,
+    missing_debug_implementations,
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc
+)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod block;
+mod checksum;
+mod chunk;
+mod decoder;
+mod detect;
+mod encoder;
+mod error;
+mod format;
+#[cfg(feature = "std")]
+mod index;
+#[cfg(feature = "alloc")]
+mod io;
+mod oneshot;
+#[cfg(feature = "std")]
+pub mod parallel;
+#[cfg(feature = "std")]
+mod seek;
+#[cfg(feature = "std")]
+mod split;
+mod stream;
+#[cfg(feature = "std")]
+mod summary;
+mod survey;
+mod window;
+
+pub use block::Level;
+pub use chunk::{Chunk, Chunks, chunks};
+pub use decoder::{Decoder, Progress, SliceDecoder, Status};
+pub use detect::{Detection, Foreign};
+pub use encoder::{Encoder, encode_into, max_encoded_len};
+pub use error::{Error, ErrorKind};
+pub use format::{Format, ParseFormatError};
+pub use oneshot::{decode_into, decode_into_heapless, decoded_len};
+pub use survey::required_window;
+pub use window::Window;
+#[cfg(feature = "alloc")]
+pub use {
+    encoder::encode_to_vec,
+    io::{IoError, Reader, Writer},
+    oneshot::decode_to_vec,
+    window::GrowingWindow,
+};
+#[cfg(feature = "std")]
+pub use {
+    index::Index,
+    seek::SeekReader,
+    split::{Split, SplitReader},
+    summary::Summary,
+};

@@ -1,0 +1,170 @@
+//! Encoding on worker threads.
+//!
+//! Plaintext is gathered into batches of whole chunks, so the chunks are the ones that the plain
+//! writer would make. What is left at a flush goes through that writer.
+
+use alloc::vec::Vec;
+use core::fmt;
+use std::io::{self, Write};
+
+use super::pool::{Job, Pool};
+use super::{BATCH_LEN, thread_count};
+use crate::Error;
+use crate::io::outbox::Packer;
+use crate::io::std_io::push;
+
+/// A [`Writer`](crate::Writer) that compresses on worker threads, and writes the same bytes.
+///
+/// The sink is written on the caller's thread. With the usual chunks it holds about 2 MiB a thread.
+/// Flushing, finishing and dropping are as for the plain writer.
+///
+/// ```
+/// use std::io::Write;
+///
+/// use hadoop_snappy::{Format, Writer, encode_to_vec, parallel};
+///
+/// let plain = vec![7; 4 << 20];
+/// let mut writer = parallel::Writer::new(Writer::new(Format::Hadoop, Vec::new()), 2);
+/// writer.write_all(&plain)?;
+/// assert_eq!(writer.finish()?, encode_to_vec(Format::Hadoop, &plain)?);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Writer<W: Write> {
+    /// Absent only while the writer is being taken apart.
+    inner: Option<crate::Writer<W>>,
+    /// Absent for one thread, and for a raw block.
+    workers: Option<Workers>,
+}
+
+struct Workers {
+    pool: Pool<Batch>,
+    /// A whole number of chunks.
+    batch_len: usize,
+    /// The newest plaintext.
+    gathered: Vec<u8>,
+    /// The oldest batch, on its way to the sink.
+    sending: Option<Batch>,
+}
+
+struct Batch {
+    plain: Vec<u8>,
+    packer: Packer,
+    result: Result<(), Error>,
+}
+
+impl Job for Batch {
+    fn run(&mut self) {
+        self.result = self.packer.pack(false, &self.plain);
+    }
+}
+
+impl<W: Write> Writer<W> {
+    /// Goes on from where `writer` is, with its options and `threads` workers. For 1 it starts none.
+    pub fn new(mut writer: crate::Writer<W>, threads: usize) -> Self {
+        let (options, threads) = (writer.outbox.packer.options, thread_count(threads));
+        let workers =
+            (threads > 1 && !options.is_raw() && !writer.outbox.is_finished).then(|| Workers {
+                pool: Pool::new(threads),
+                batch_len: BATCH_LEN.next_multiple_of(options.block_len().get()),
+                gathered: core::mem::take(&mut writer.outbox.staged),
+                sending: None,
+            });
+        Self { inner: Some(writer), workers }
+    }
+
+    /// Ends the stream, flushes the sink and gives it back.
+    ///
+    /// # Errors
+    ///
+    /// Those of the sink. To be able to try again, call [`try_finish`](Self::try_finish) first.
+    #[expect(clippy::missing_panics_doc, reason = "only this call takes the plain writer")]
+    pub fn finish(mut self) -> io::Result<W> {
+        let result = self.try_finish();
+        let sink = self.inner.take().expect("the plain writer is there").into_sink();
+        result.map(|()| sink)
+    }
+
+    /// Ends the stream and flushes the sink. Later writes fail.
+    ///
+    /// # Errors
+    ///
+    /// Those of the sink. After one such as `WouldBlock`, call again.
+    pub fn try_finish(&mut self) -> io::Result<()> {
+        self.drain()?;
+        self.workers = None;
+        self.parts().0.try_finish()
+    }
+
+    fn parts(&mut self) -> (&mut crate::Writer<W>, Option<&mut Workers>) {
+        (self.inner.as_mut().expect("the plain writer is there"), self.workers.as_mut())
+    }
+
+    /// Sends every batch, and passes the plaintext after them to the plain writer.
+    fn drain(&mut self) -> io::Result<()> {
+        if let (inner, Some(workers)) = self.parts() {
+            while workers.send_oldest(inner)?.is_some() {}
+            inner.outbox.staged.append(&mut workers.gathered);
+        }
+        Ok(())
+    }
+}
+
+impl Workers {
+    /// Waits for the oldest batch, sends it, and gives back its buffers.
+    fn send_oldest<W: Write>(&mut self, inner: &mut crate::Writer<W>) -> io::Result<Option<Batch>> {
+        self.sending = self.sending.take().or_else(|| self.pool.collect());
+        if let Some(batch) = &mut self.sending {
+            batch.result?;
+            let (outbox, sink) = inner.parts();
+            // The magic, and whatever an interrupted flush left.
+            outbox.flush(push(sink))?;
+            batch.packer.send(push(sink))?;
+        }
+        Ok(self.sending.take())
+    }
+
+    fn submit<W: Write>(&mut self, inner: &mut crate::Writer<W>) -> io::Result<()> {
+        let is_due = self.pool.is_full() || self.sending.is_some();
+        let spare = if is_due { self.send_oldest(inner)? } else { None };
+        let mut batch = spare.unwrap_or_else(|| {
+            let Packer { options, max_table_len, .. } = inner.outbox.packer;
+            Batch { plain: Vec::new(), packer: Packer::new(options, max_table_len), result: Ok(()) }
+        });
+        core::mem::swap(&mut batch.plain, &mut self.gathered);
+        self.gathered.clear();
+        self.pool.submit(batch);
+        Ok(())
+    }
+}
+
+impl<W: Write> Write for Writer<W> {
+    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
+        let (inner, workers) = self.parts();
+        let Some(workers) = workers else { return inner.write(data) };
+        if workers.gathered.len() >= workers.batch_len {
+            workers.submit(inner)?;
+        }
+        let len = data.len().min(workers.batch_len - workers.gathered.len());
+        workers.gathered.extend_from_slice(&data[..len]);
+        Ok(len)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.drain()?;
+        self.parts().0.flush()
+    }
+}
+
+impl<W: Write> Drop for Writer<W> {
+    fn drop(&mut self) {
+        if self.inner.is_some() && !std::thread::panicking() {
+            _ = self.try_finish();
+        }
+    }
+}
+
+impl<W: Write + fmt::Debug> fmt::Debug for Writer<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer").field("inner", &self.inner).finish_non_exhaustive()
+    }
+}

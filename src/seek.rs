@@ -1,0 +1,171 @@
+//! Reading from any position in the plaintext.
+
+use core::fmt;
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
+
+use crate::index::Checkpoint;
+use crate::io::std_io::read_buffered;
+use crate::{Error, ErrorKind, Format, Index, Reader, parallel};
+
+/// A reader that seeks in plaintext positions, and decodes only the chunks that it needs.
+///
+/// A raw block is one chunk, so seeking back in it decodes from its start. Errors are those of a
+/// [`Reader`], and a seek to a sound chunk recovers from damage in another.
+///
+/// ```
+/// use std::io::{Cursor, Read, Seek, SeekFrom};
+///
+/// use hadoop_snappy::{Format, SeekReader, encode_to_vec};
+///
+/// let file = Cursor::new(encode_to_vec(Format::Hadoop, b"Hello, world!")?);
+/// let mut reader = SeekReader::new(Format::Hadoop, file)?;
+/// reader.seek(SeekFrom::End(-6))?;
+/// assert_eq!(std::io::read_to_string(reader)?, "world!");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct SeekReader<R> {
+    index: Index,
+    cursor: Cursor<R>,
+    /// Whether the cursor's source is where the cursor believes.
+    is_placed: bool,
+    /// The position asked for. The cursor catches up at the next read.
+    position: u64,
+}
+
+impl<R: Read + Seek> SeekReader<R> {
+    /// Indexes `source`, and starts at position 0.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Index::from_reader`].
+    pub fn new(format: Format, mut source: R) -> io::Result<Self> {
+        Ok(Self::with_index(Index::from_reader(format, &mut source)?, source))
+    }
+
+    /// Uses an index that was made before. On another file, reads fail with
+    /// [`ErrorKind::WrongFile`].
+    pub fn with_index(index: Index, source: R) -> Self {
+        let cursor = Cursor::new(index.format(), source, index.compressed_len(), index.plain_len());
+        Self { index, cursor, is_placed: false, position: 0 }
+    }
+
+    /// Decodes long runs of reads on this many threads, as a [`parallel::Reader`] does.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.cursor.reader.set_threads(threads);
+        self
+    }
+
+    /// The index of the stream.
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// Gives back the source, at no particular position.
+    pub fn into_inner(self) -> R {
+        self.cursor.reader.into_inner()
+    }
+}
+
+impl<R: Read + Seek> BufRead for SeekReader<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if !self.is_placed || self.position != self.cursor.position {
+            if self.position >= self.index.plain_len() && self.position > 0 {
+                return Ok(&[]);
+            }
+            let checkpoint = self.index.checkpoint(self.position);
+            let is_on_the_way =
+                (checkpoint.position + 1..=self.position).contains(&self.cursor.position);
+            if !(self.is_placed && is_on_the_way) {
+                self.is_placed = false;
+                self.cursor.jump(&checkpoint)?;
+                self.is_placed = true;
+            }
+            self.cursor.skip_to(self.position)?;
+        }
+        self.cursor.fill()
+    }
+
+    fn consume(&mut self, len: usize) {
+        if self.position == self.cursor.position {
+            self.cursor.consume(len);
+            self.position = self.cursor.position;
+        }
+    }
+}
+
+impl<R: Read + Seek> Read for SeekReader<R> {
+    fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
+        read_buffered(self, output)
+    }
+}
+
+impl<R> Seek for SeekReader<R> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let position = match target {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(distance) => self.position.checked_add_signed(distance),
+            SeekFrom::End(distance) => self.index.plain_len().checked_add_signed(distance),
+        };
+        let out_of_range =
+            || io::Error::new(io::ErrorKind::InvalidInput, "the seek is out of range");
+        self.position = position.ok_or_else(out_of_range)?;
+        Ok(self.position)
+    }
+}
+
+impl<R> fmt::Debug for SeekReader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SeekReader").field("position", &self.position).finish_non_exhaustive()
+    }
+}
+
+/// A reader of an indexed file that knows its position in the plaintext.
+pub(crate) struct Cursor<R> {
+    pub reader: parallel::Reader<R>,
+    pub position: u64,
+    compressed_len: u64,
+    plain_len: u64,
+}
+
+impl<R: Read + Seek> Cursor<R> {
+    pub fn new(format: Format, source: R, compressed_len: u64, plain_len: u64) -> Self {
+        let reader = parallel::Reader::new(Reader::new(format, source), 1);
+        Self { reader, position: 0, compressed_len, plain_len }
+    }
+
+    pub fn jump(&mut self, checkpoint: &Checkpoint) -> io::Result<()> {
+        checkpoint.seek(self.reader.resume(checkpoint.framing), self.compressed_len)?;
+        self.position = checkpoint.position;
+        Ok(())
+    }
+
+    /// Decodes up to `target`, which is at most the plain length.
+    pub fn skip_to(&mut self, target: u64) -> io::Result<()> {
+        while self.position < target {
+            let len = self.fill_until(target)?.len();
+            self.consume(len);
+        }
+        Ok(())
+    }
+
+    /// The next bytes. They are none only at the plain length.
+    pub fn fill(&mut self) -> io::Result<&[u8]> {
+        let bytes = self.reader.fill_buf()?;
+        let end = self.position + bytes.len() as u64;
+        if end > self.plain_len || bytes.is_empty() && end < self.plain_len {
+            return Err(Error::new(ErrorKind::WrongFile, self.compressed_len).into());
+        }
+        Ok(bytes)
+    }
+
+    /// The next bytes that come before `end`.
+    pub fn fill_until(&mut self, end: u64) -> io::Result<&[u8]> {
+        let wanted = usize::try_from(end.saturating_sub(self.position)).unwrap_or(usize::MAX);
+        self.fill().map(|bytes| bytes.get(..wanted).unwrap_or(bytes))
+    }
+
+    pub fn consume(&mut self, len: usize) {
+        self.position += self.reader.take_ready(len) as u64;
+    }
+}

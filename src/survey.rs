@@ -1,0 +1,97 @@
+//! Reading a stream's headers and tags without decoding it, to learn its shape.
+
+use crate::block::{Block, FRAGMENT};
+use crate::format::{ChunkHeader, Framing};
+use crate::stream::{Consumer, Stream};
+use crate::window::window_len;
+use crate::{Error, Format};
+
+/// The size of window in which a [`Decoder`](crate::Decoder) reads `input`, however it is cut.
+/// Any larger window works too.
+///
+/// ```
+/// use hadoop_snappy::{Encoder, Format, required_window};
+///
+/// let mut encoder = Encoder::new(Format::Framed, [0; 256]).with_chunk_len(4096)?;
+/// let mut image = [0; 11_000];
+/// let len = encoder.encode_into(&[7; 10_000], &mut image)?;
+/// assert_eq!(required_window(Format::Framed, &image[..len])?, 4096);
+/// # Ok::<(), hadoop_snappy::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// The first fault in the input. Checksums are not verified.
+pub fn required_window(format: Format, input: &[u8]) -> Result<usize, Error> {
+    let mut survey = Survey::new(format);
+    survey.feed(input, true)?;
+    Ok(survey.shape.window)
+}
+
+pub(crate) struct Survey {
+    stream: Stream,
+    pub shape: Shape,
+}
+
+#[derive(Default)]
+pub(crate) struct Shape {
+    pub frames: u64,
+    pub chunks: u64,
+    pub plain_len: u64,
+    /// The window that the chunks so far need.
+    pub window: usize,
+    /// The window that the chunk in progress needs, wherever its laps end.
+    reach: usize,
+    /// Whether one of its copies crosses a multiple of 64 KiB.
+    is_unaligned: bool,
+}
+
+impl Survey {
+    pub fn new(format: Format) -> Self {
+        Self { stream: Stream::new(Framing::new(format)), shape: Shape::default() }
+    }
+
+    pub fn feed(&mut self, mut input: &[u8], last: bool) -> Result<(), Error> {
+        loop {
+            let step = self.stream.step(input, last, &mut self.shape);
+            self.stream.status()?;
+            if step.is_dry {
+                return Ok(());
+            }
+            input = input.get(step.consumed..).unwrap_or_default();
+        }
+    }
+}
+
+impl Consumer for Shape {
+    fn begin_frame(&mut self) {
+        self.frames += 1;
+    }
+
+    fn begin_chunk(&mut self, header: &ChunkHeader, _: u64) -> Result<(), Error> {
+        self.chunks += 1;
+        self.plain_len += header.plain_len as u64;
+        (self.reach, self.is_unaligned) = (header.min_window(), false);
+        Ok(())
+    }
+
+    fn payload(
+        &mut self,
+        block: &mut Block,
+        input: &[u8],
+        read: &mut usize,
+    ) -> Result<bool, Error> {
+        block.scan(input, read, |position, offset, window| {
+            self.reach = self.reach.max(window);
+            self.is_unaligned |= offset > position % FRAGMENT;
+        })?;
+        Ok(false)
+    }
+
+    fn end_chunk(&mut self) -> Result<(), Error> {
+        let needed =
+            if self.is_unaligned { window_len(self.reach) } else { self.reach.min(FRAGMENT) };
+        self.window = self.window.max(needed);
+        Ok(())
+    }
+}
