@@ -96,13 +96,15 @@ impl<'a> Chunks<'a> {
 
     #[inline(always)]
     fn decode_pairs(&mut self, mut output: &mut [u8], written: &mut usize) -> Result<(), Error> {
-        while let Some(chunk) = self.next_within(output.len())? {
+        while let (input, Some(chunk)) = (self.rest, self.next_within(output.len())?) {
+            let start = input.len() - self.rest.len() - chunk.payload.len();
             let mut lane = chunk.lane(&mut output);
             // An error in the second header waits its turn: the walk stays before it.
             if WIDE && let Ok(Some(second)) = self.next_within(output.len()) {
                 let mut second_lane = second.lane(&mut output);
                 if !chunk.header.stored && !second.header.stored {
-                    run_pair(&mut lane, &mut second_lane);
+                    let both = input.get(start..input.len() - self.rest.len()).unwrap_or_default();
+ run_pair(both, &mut lane, &mut second_lane);
                 }
                 chunk.finish(&mut lane, written)?;
                 second.finish(&mut second_lane, written)?;

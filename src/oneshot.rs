@@ -20,7 +20,6 @@ use crate::{Error, ErrorKind, Format, chunks};
 /// # Errors
 ///
 /// The first fault in the input, or [`ErrorKind::OutputTooSmall`] with the whole size needed.
-#[inline]
 pub fn decode_into(format: Format, input: &[u8], output: &mut [u8]) -> Result<usize, Error> {
     decode_rest(chunks(format, input), output, 0)
 }

@@ -53,9 +53,11 @@ impl Block {
     /// a tag left.
     pub fn decode(&mut self, lane: &mut Lane) -> Result<(), Error> {
         loop {
-            self.continue_tag(lane);
             if self.tag_left > 0 {
-                return Ok(());
+                self.continue_tag(lane);
+                if self.tag_left > 0 {
+                    return Ok(());
+                }
             }
             self.run_fast(lane);
             // A tag read at the very end of a lap would escape the check on its reach.
@@ -112,6 +114,7 @@ impl Block {
 
     /// The tag at `read`, checked against the block. `None` if the block is complete or the tag
     /// is cut.
+    #[inline]
     fn next_tag(&self, input: &[u8], read: usize) -> Result<Option<Tag>, Error> {
         let fault = |kind| Err(Error::new(kind, read as u64));
         if self.is_complete() {

@@ -30,12 +30,16 @@ impl Lane<'_> {
         }
     }
 
+    /// Decodes tags for as long as it can.
     #[inline(always)]
     pub(super) fn run(&mut self) {
-        if WIDE {
+        if WIDE && wide::is_worthwhile(self) {
             wide::run(self);
         }
-        while self.step().is_some() {}
+        // A copy of its own stays in registers.
+        let mut lane = Lane { output: &mut *self.output, ..*self };
+        while lane.step().is_some() {}
+        (self.read, self.written) = (lane.read, lane.written);
     }
 
     /// Decodes one tag of any kind.
@@ -70,42 +74,39 @@ impl Lane<'_> {
         Some(())
     }
 
-    /// Writes only what the copy yields, and overshoot, so stopping halfway does no harm.
     #[inline(always)]
     fn copy(&mut self, offset: usize, len: usize) -> Option<()> {
-        let (mut to, end) = (self.written, self.written + len);
-        let mut from = to.checked_sub(offset)?;
-        let mut bytes = *view::<STRIDE>(self.output, from)?;
-        if offset < len.min(STRIDE) {
-            return self.repeat(bytes, offset, end);
-        }
-        loop {
-            *view_mut(self.output, to)? = bytes;
-            (from, to) = (from + STRIDE, to + STRIDE);
-            if to >= end {
-                return Some(());
+        let from = self.written.checked_sub(offset)?;
+        // From the start of the source to the end of the output.
+        let span = self.output.get_mut(from..)?;
+        if offset + len + STRIDE > span.len() {
+            let (history, room) = span.split_at_mut_checked(offset)?;
+            copy_prefix(room.get_mut(..len)?, history.get(..len)?);
+        } else if offset >= len.min(STRIDE) {
+            for done in (0..len).step_by(STRIDE) {
+                *view_mut(span, offset + done)? = *view::<STRIDE>(span, done)?;
             }
-            bytes = *view(self.output, from)?;
-        }
-    }
-
-    /// Repeats the first `period` of `bytes` up to `end`. The pattern is built in a register,
-    /// because reading back what was just written stalls the processor.
-    #[inline(always)]
-    fn repeat(&mut self, bytes: [u8; STRIDE], period: usize, end: usize) -> Option<()> {
-        if !WIDE {
+        } else if WIDE {
+            repeat(span, offset, len)?;
+        } else {
             return None;
-        }
-        let &(spread, advance) = PERIODS.get(period.checked_sub(1)?)?;
-        let unit = u128::from_le_bytes(bytes) & ((1 << (8 * period)) - 1);
-        let pattern = unit.wrapping_mul(spread).to_le_bytes();
-        let mut to = self.written;
-        while to < end {
-            *view_mut(self.output, to)? = pattern;
-            to += advance;
         }
         Some(())
     }
+}
+
+/// Continues the first `period` bytes of `span` for `len` more. The pattern is built in a register,
+/// because reading back what was just written stalls the processor.
+fn repeat(span: &mut [u8], period: usize, len: usize) -> Option<()> {
+    let &(spread, advance) = PERIODS.get(period.checked_sub(1)?)?;
+    let unit = u128::from_le_bytes(*span.first_chunk()?) & ((1 << (8 * period)) - 1);
+    let pattern = unit.wrapping_mul(spread).to_le_bytes();
+    let mut to = period;
+    while to < period + len {
+        *view_mut(span, to)? = pattern;
+        to += advance;
+    }
+    Some(())
 }
 
 /// For each period from 1: the factor that repeats a unit across a stride, and the length of the

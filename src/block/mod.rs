@@ -10,6 +10,8 @@ mod fast;
 mod tag;
 mod wide;
 
+use core::hint::cold_path;
+
 pub(crate) use careful::Block;
 pub use compress::Level;
 pub(crate) use compress::{MIN_TABLE_LEN, compress, max_compressed_len, useful_table_len};
@@ -56,6 +58,7 @@ pub(crate) fn copy_prefix(to: &mut [u8], from: &[u8]) -> usize {
 #[inline(always)]
 fn view<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
     if at > bytes.len().checked_sub(N)? {
+        cold_path();
         return None;
     }
     bytes.get(at..at + N)?.try_into().ok()
@@ -65,13 +68,16 @@ fn view<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
 #[inline(always)]
 fn view_mut<const N: usize>(bytes: &mut [u8], at: usize) -> Option<&mut [u8; N]> {
     if at > bytes.len().checked_sub(N)? {
+        cold_path();
         return None;
     }
     bytes.get_mut(at..at + N)?.try_into().ok()
 }
 
 /// Runs `job` compiled for AVX2 if the processor has it. The closure must be `#[inline(always)]`.
-#[inline(always)]
+///
+/// A hot loop that is a function of its own also keeps its state in registers.
+#[inline(never)]
 fn with_best_instructions<T>(job: impl FnOnce() -> T) -> T {
     #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
     if let Some(avx2) = fearless_simd::Level::new().as_avx2() {

@@ -13,7 +13,6 @@ pub(super) const KIND: u8 = 0b11;
 pub(super) const LITERAL: u8 = 0b00;
 const COPY_1: u8 = 0b01;
 const COPY_2: u8 = 0b10;
-const COPY_4: u8 = 0b11;
 
 /// The longest literal whose length fits in the tag's first byte.
 const MAX_SHORT_LITERAL: usize = 60;
@@ -33,30 +32,34 @@ impl Tag {
     /// Reads the tag that starts `input`, if all of it is there.
     #[inline(always)]
     pub const fn parse(input: &[u8]) -> Option<Self> {
-        let &[first, ref rest @ ..] = input else { return None };
-        let upper = first >> 2;
-        Some(match (first & KIND, upper, rest) {
-            (LITERAL, ..60, _) => Self::literal(1, [upper, 0, 0, 0]),
-            (LITERAL, 60, &[a, ..]) => Self::literal(2, [a, 0, 0, 0]),
-            (LITERAL, 61, &[a, b, ..]) => Self::literal(3, [a, b, 0, 0]),
-            (LITERAL, 62, &[a, b, c, ..]) => Self::literal(4, [a, b, c, 0]),
-            (LITERAL, 63, &[a, b, c, d, ..]) => Self::literal(5, [a, b, c, d]),
-            (COPY_1, _, &[a, ..]) => Self::copy(2, (upper & 7) + 4, [a, upper >> 3, 0, 0]),
-            (COPY_2, _, &[a, b, ..]) => Self::copy(3, upper + 1, [a, b, 0, 0]),
-            (COPY_4, _, &[a, b, c, d, ..]) => Self::copy(5, upper + 1, [a, b, c, d]),
-            _ => return None,
-        })
+        // Spelled without a `match` on the kind, which would become a jump that mispredicts.
+        let (first, trailer) = match *input {
+            [first, a, b, c, d, ..] => (first, u32::from_le_bytes([a, b, c, d])),
+            [first, a, b, c] => (first, u32::from_le_bytes([a, b, c, 0])),
+            [first, a, b] => (first, u32::from_le_bytes([a, b, 0, 0])),
+            [first, a] => (first, a as u32),
+            [first] => (first, 0),
+            [] => return None,
+        };
+        let (kind, upper) = (first & KIND, (first >> 2) as usize);
+        let (size, len, offset) = if kind == LITERAL && upper < MAX_SHORT_LITERAL {
+            (1, upper + 1, None)
+        } else if kind == LITERAL {
+            let count = upper + 1 - MAX_SHORT_LITERAL;
+            (1 + count, low_bytes(trailer, count).wrapping_add(1) as usize, None)
+        } else {
+            let count = 1 << (kind - 1);
+            let (len, high) = if kind == COPY_1 { ((upper & 7) + 4, upper >> 3) } else { (upper + 1, 0) };
+            (1 + count, len, Some(high << 8 | low_bytes(trailer, count) as usize))
+        };
+        if size <= input.len() { Some(Self { size, len, offset }) } else { None }
     }
+}
 
-    #[inline(always)]
-    const fn literal(size: usize, len_less_one: [u8; 4]) -> Self {
-        Self { size, len: u32::from_le_bytes(len_less_one).wrapping_add(1) as usize, offset: None }
-    }
-
-    #[inline(always)]
-    const fn copy(size: usize, len: u8, offset: [u8; 4]) -> Self {
-        Self { size, len: len as usize, offset: Some(u32::from_le_bytes(offset) as usize) }
-    }
+/// The lowest `count` bytes of `word`, for 1 to 4.
+#[inline(always)]
+const fn low_bytes(word: u32, count: usize) -> u32 {
+    word & u32::MAX >> (32 - 8 * count)
 }
 
 /// Appends tags to a buffer. Each call gives `None` if the buffer is full.
@@ -80,7 +83,8 @@ impl<'a> TagWriter<'a> {
             && let Some(data) = data.first_chunk::<16>()
             && let Some([first, room @ ..]) = rest.first_chunk_mut::<17>()
         {
-            (*first, *room) = (low << 2 | LITERAL, *data);
+            *first = low << 2 | LITERAL;
+            *room = *data;
             self.written += 1 + len;
             return Some(());
         }

@@ -204,7 +204,7 @@ impl Framing {
     /// end if `last` is set, and for want of input if it is not. An error stays too.
     ///
     /// More input never changes an answer, which is why results do not depend on how it is cut.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, input: &[u8], last: bool) -> Result<Option<Item>, Error> {
         if input.is_empty() && self.may_end() {
             return Ok(None);
