@@ -103,6 +103,7 @@ impl Block {
         offset.saturating_add(OVERSHOOT).min(self.plain_len)
     }
 
+    #[inline(never)]
     fn run_fast(&mut self, lane: &mut Lane) {
         let (read, written) = (lane.read, lane.written);
         let input_len = self.packed_left.map_or(usize::MAX, |left| read.saturating_add(left));

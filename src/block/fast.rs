@@ -1,13 +1,14 @@
 //! The fast loop: whole tags, copied in strides of fixed width, in one flat buffer.
 //!
 //! It never fails. It stops before a tag that is cut, is invalid or lacks room, having spoiled
-//! at most [`OVERSHOOT`](super::OVERSHOOT) bytes past its position. Small targets run
+//! at most [`OVERSHOOT`] bytes past its position. Small targets run
 //! [`Lane::step`] alone; the others keep it for the tags that [`wide`] leaves.
 
 use super::tag::Tag;
-use super::{WIDE, copy_prefix, view, view_mut, wide};
+use super::{OVERSHOOT, WIDE, copy_prefix, view, view_mut, wide};
 
 const STRIDE: usize = 16;
+const LITERAL_STRIDE: usize = if WIDE { OVERSHOOT } else { STRIDE };
 
 /// A block's tags and its output, with the position in each.
 pub(crate) struct Lane<'a> {
@@ -62,8 +63,8 @@ impl Lane<'_> {
         if len == 0 {
             return None;
         }
-        if len <= STRIDE
-            && let Some(data) = view::<STRIDE>(self.input, start)
+        if len <= LITERAL_STRIDE
+            && let Some(data) = view::<LITERAL_STRIDE>(self.input, start)
             && let Some(room) = view_mut(self.output, self.written)
         {
             *room = *data;
@@ -83,8 +84,9 @@ impl Lane<'_> {
             let (history, room) = span.split_at_mut_checked(offset)?;
             copy_prefix(room.get_mut(..len)?, history.get(..len)?);
         } else if offset >= len.min(STRIDE) {
-            for done in (0..len).step_by(STRIDE) {
+            let mut done = 0; loop {
                 *view_mut(span, offset + done)? = *view::<STRIDE>(span, done)?;
+                done += STRIDE; if done >= len {break}
             }
         } else if WIDE {
             repeat(span, offset, len)?;
