@@ -104,7 +104,7 @@ impl<'a> Chunks<'a> {
                 let mut second_lane = second.lane(&mut output);
                 if !chunk.header.stored && !second.header.stored {
                     let both = input.get(start..input.len() - self.rest.len()).unwrap_or_default();
- run_pair(both, &mut lane, &mut second_lane);
+                    run_pair(both, &mut lane, &mut second_lane);
                 }
                 chunk.finish(&mut lane, written)?;
                 second.finish(&mut second_lane, written)?;

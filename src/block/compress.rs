@@ -1,9 +1,10 @@
 //! Compressing one fragment of up to 64 KiB, and the fast search for matches.
 
+use core::mem::replace;
 use core::num::NonZeroUsize;
 
-use super::tag::TagWriter;
-use super::{FRAGMENT, dense, view, with_best_instructions};
+use super::tag::{MIN_COPY, TagWriter};
+use super::{FRAGMENT, WIDE, dense, view, with_best_instructions};
 
 /// How hard an encoder looks for matches. Any Snappy decoder reads either level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +19,19 @@ pub enum Level {
 
 pub(crate) const MIN_TABLE_LEN: usize = 256;
 
+const FULL_TABLE_LEN: usize = 1 << 15;
+
+/// A shorter fragment is written as one literal.
+const MIN_SEARCHED: usize = 34;
+
+/// Time goes to the branches that mispredict, about two for each match. So a fragment longer than
+/// this is hashed by five bytes, which passes over matches of four that would save next to nothing:
+/// 15% faster, and 0.5% larger. A shorter one has too few matches to be choosy.
+const SMALL: usize = 2 << 10;
+
+/// The bytes of a match that are compared without a loop.
+const SIGHT: usize = MIN_COPY + 8;
+
 /// The tag of a literal that holds a whole fragment.
 const FRAGMENT_OVERHEAD: usize = 3;
 
@@ -31,7 +45,7 @@ pub(crate) const fn max_compressed_len(plain_len: usize, fragment_len: NonZeroUs
 pub(crate) fn useful_table_len(plain_len: usize, level: Level) -> usize {
     let positions = plain_len.clamp(MIN_TABLE_LEN, FRAGMENT).next_power_of_two();
     match level {
-        Level::Fast => positions.min(1 << 15),
+        Level::Fast => positions.min(FULL_TABLE_LEN),
         Level::Dense => positions * 2,
     }
 }
@@ -48,76 +62,125 @@ pub(crate) fn compress(
     table.fill(0);
     // Tags that outgrow the room for one literal are dropped for it, which keeps the bound tight.
     let output = output.get_mut(..fragment.len() + FRAGMENT_OVERHEAD)?;
+    let room = &mut *output;
     let len = match level {
+        Level::Fast if fragment.len() <= SMALL => with_best_instructions(
+            #[inline(always)]
+            move || search::<4, 3>(fragment, table, room),
+        ),
+        // With every length a constant, the limits need no registers: 8% faster.
+        Level::Fast if WIDE && fragment.len() == FRAGMENT && table.len() == FULL_TABLE_LEN => {
+            with_best_instructions(
+                #[inline(always)]
+                move || {
+                    search::<5, 4>(
+                        fragment.get(..FRAGMENT)?,
+                        table.get_mut(..FULL_TABLE_LEN)?,
+                        room.get_mut(..FRAGMENT + FRAGMENT_OVERHEAD)?,
+                    )
+                },
+            )
+        }
         Level::Fast => with_best_instructions(
             #[inline(always)]
-            || search(fragment, table, output),
+            move || search::<5, 4>(fragment, table, room),
         ),
-        Level::Dense => dense::search(fragment, table, output),
+        Level::Dense => dense::search(fragment, table, room),
     };
-    len.or_else(|| finish(TagWriter::new(output), fragment, 0))
+    len.or_else(|| TagWriter::new(output).finish(fragment))
 }
 
-/// Writes what follows the last match, and gives the length of all the tags.
+/// Takes the first match that the table offers, trying `PROBES` positions in a row between skips.
+/// Gives `None` if tags would save nothing.
 #[inline(always)]
-pub(super) fn finish(mut tags: TagWriter, input: &[u8], emitted: usize) -> Option<usize> {
-    let rest = input.get(emitted..)?;
-    if !rest.is_empty() {
-        tags.literal(rest, rest.len())?;
-    }
-    Some(tags.written)
-}
-
-#[inline(always)]
-fn search(input: &[u8], table: &mut [u16], output: &mut [u8]) -> Option<usize> {
-    let mut tags = TagWriter::new(output);
-    let mut emitted = 0;
+fn search<const HASHED: u32, const PROBES: usize>(
+    input: &[u8],
+    table: &mut [u16],
+    output: &mut [u8],
+) -> Option<usize> {
     let mask = table.len().checked_sub(1)?;
-    let mut at = 1;
-    let mut misses = 32;
-    while let Some(here) = word(input, at) {
-        let slot = table.get_mut(hash::<4>(here) & mask)?;
-        let candidate = usize::from(core::mem::replace(slot, at as u16));
-        if word(input, candidate)? as u32 != here as u32 {
-            at += misses >> 5;
-            misses += 1;
-            continue;
-        }
-        if at > emitted {
-            tags.literal(input.get(emitted..)?, at - emitted)?;
-        }
-        let len = common_len(input, candidate, at);
-        tags.copy(at - candidate, len)?;
-        at += len;
-        (emitted, misses) = (at, 32);
+    // Knowing this up front also spares a check in each view below.
+    if input.len() < MIN_SEARCHED || output.len() < MIN_SEARCHED + FRAGMENT_OVERHEAD {
+        return None;
     }
-    finish(tags, input, emitted)
+    let factor = hash_factor(HASHED);
+    let mut tags = TagWriter::new(output);
+    let (mut at, mut emitted) = (1, 0);
+    'search: while let Some(here) = view::<{ SIGHT + 3 }>(input, at) {
+        for probe in 0..PROBES {
+            let slot = table.get_mut(hash(word(here, probe)?, factor) & mask)?;
+            let candidate = usize::from(replace(slot, (at + probe) as u16));
+            let there = view::<SIGHT>(input, candidate)?;
+            if word(there, 0)? as u32 != word(here, probe)? as u32 {
+                continue;
+            }
+            at += probe;
+            let len = match word(there, MIN_COPY)? ^ word(here, probe + MIN_COPY)? {
+                0 => SIGHT + common_len(input, candidate + SIGHT, at + SIGHT),
+                difference => MIN_COPY + difference.trailing_zeros() as usize / 8,
+            };
+            tags.sequence(input, emitted..at, at - candidate, len)?;
+            at += len;
+            emitted = at;
+            if HASHED > 4
+                && let Some(last) = view::<SIGHT>(input, at - 1)
+            {
+                *table.get_mut(hash(word(last, 0)?, factor) & mask)? = (at - 1) as u16;
+            }
+            continue 'search;
+        }
+        // The longer nothing matches, the less likely it is to, so the search speeds up.
+        let barren = at - emitted;
+        at += PROBES + barren / 32 * if HASHED > 4 && barren < 256 { 1 } else { PROBES };
+    }
+    tags.finish(input.get(emitted..)?)
 }
 
 #[inline(always)]
-pub(super) fn word(input: &[u8], at: usize) -> Option<u64> {
-    view(input, at).copied().map(u64::from_le_bytes)
+fn word(bytes: &[u8], at: usize) -> Option<u64> {
+    view(bytes, at).copied().map(u64::from_le_bytes)
 }
 
-/// Sixteen bits that depend on the first `LEN` bytes of `word`.
-#[inline(always)]
-pub(super) fn hash<const LEN: u32>(word: u64) -> usize {
+/// The factor with which [`hash`] depends on the first `len` bytes of a word.
+pub(super) const fn hash_factor(len: u32) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    (word.wrapping_mul(GOLDEN_RATIO << (64 - 8 * LEN)) >> 48) as usize
+    GOLDEN_RATIO << (64 - 8 * len)
+}
+
+/// Sixteen bits.
+#[inline(always)]
+pub(super) fn hash(word: u64, factor: u64) -> usize {
+    (word.wrapping_mul(factor) >> 48) as usize
 }
 
 /// How many bytes agree from `earlier` and from `at` on.
 #[inline(always)]
 pub(super) fn common_len(input: &[u8], earlier: usize, at: usize) -> usize {
     let mut len = 0;
-    while let (Some(a), Some(b)) = (word(input, earlier + len), word(input, at + len)) {
-        if a != b {
-            return len + (a ^ b).trailing_zeros() as usize / 8;
+    while len < 64
+        && let Some(ahead) = word(input, at + len)
+        && let Some(behind) = word(input, earlier + len)
+    {
+        if ahead != behind {
+            return len + (ahead ^ behind).trailing_zeros() as usize / 8;
         }
         len += 8;
     }
-    while input.get(at + len).is_some_and(|byte| input.get(earlier + len) == Some(byte)) {
-        len += 1;
+    len + long_common_len(input, earlier + len, at + len).unwrap_or(0)
+}
+
+/// As [`common_len`], for a match that is long or near the end.
+#[cold]
+#[inline(never)]
+fn long_common_len(input: &[u8], earlier: usize, at: usize) -> Option<usize> {
+    let (ahead, behind) = (input.get(at..)?, input.get(earlier..)?);
+    let strides = ahead.as_chunks::<32>().0.iter().zip(behind.as_chunks().0);
+    let mut len = 32 * strides.take_while(|(a, b)| a == b).count();
+    while let (Some(a), Some(b)) = (word(ahead, len), word(behind, len)) {
+        if a != b {
+            return Some(len + (a ^ b).trailing_zeros() as usize / 8);
+        }
+        len += 8;
     }
-    len
+    Some(len + ahead.iter().zip(behind).skip(len).take_while(|(a, b)| a == b).count())
 }

@@ -1,20 +1,19 @@
 //! The dense level's search: hash chains, and a look at the next byte before taking a match.
 
-use super::compress::{common_len, finish, hash};
-use super::tag::{TagWriter, is_short_copy};
+use super::compress::{common_len, hash, hash_factor};
+use super::tag::{MIN_COPY, TagWriter, copy_size};
 
 /// The earlier positions tried for each match. This bounds the time that any input can take.
 const DEPTH: usize = 12;
 /// A match this long is taken without looking further.
 const GOOD_LEN: usize = 64;
-const MIN_LEN: usize = 4;
 
 pub(super) fn search(input: &[u8], table: &mut [u16], output: &mut [u8]) -> Option<usize> {
     let (heads, links) = table.split_at_mut_checked(table.len() / 2)?;
     let mut chains = Chains { input, heads, links, inserted: 0 };
     let mut tags = TagWriter::new(output);
     let (mut at, mut emitted) = (1, 0);
-    while at + MIN_LEN <= input.len() {
+    while at + MIN_COPY <= input.len() {
         let mut best = chains.best_match(at)?;
         // A match that interrupts a literal costs the rest of that literal a new tag.
         if best.gain <= usize::from(at - emitted > 60) {
@@ -28,14 +27,11 @@ pub(super) fn search(input: &[u8], table: &mut [u16], output: &mut [u8]) -> Opti
             }
             (best, at) = (next, at + 1);
         }
-        if at > emitted {
-            tags.literal(input.get(emitted..)?, at - emitted)?;
-        }
-        tags.copy(best.offset, best.len)?;
+        tags.sequence(input, emitted..at, best.offset, best.len)?;
         at += best.len;
         emitted = at;
     }
-    finish(tags, input, emitted)
+    tags.finish(input.get(emitted..)?)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,12 +58,12 @@ impl Chains<'_> {
     fn best_match(&mut self, at: usize) -> Option<Match> {
         let mask = self.heads.len().checked_sub(1)?;
         let mut best = Match::default();
-        if at + MIN_LEN > self.input.len() {
+        if at + MIN_COPY > self.input.len() {
             return Some(best);
         }
         for position in self.inserted..=at {
             let start = u32::from_le_bytes(*super::view(self.input, position)?);
-            let head = self.heads.get_mut(hash::<4>(start.into()) & mask)?;
+            let head = self.heads.get_mut(hash(start.into(), hash_factor(4)) & mask)?;
             *self.links.get_mut(position & mask)? = core::mem::replace(head, position as u16);
         }
         self.inserted = at + 1;
@@ -79,8 +75,8 @@ impl Chains<'_> {
                 break;
             }
             let (offset, len) = (at - candidate, common_len(self.input, candidate, at));
-            let gain = len.saturating_sub(if is_short_copy(offset, len) { 2 } else { 3 });
-            if len >= MIN_LEN && gain > best.gain {
+            let gain = len.saturating_sub(copy_size(offset, len));
+            if len >= MIN_COPY && gain > best.gain {
                 best = Match { offset, len, gain };
             }
             previous = candidate;

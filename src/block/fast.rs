@@ -84,9 +84,13 @@ impl Lane<'_> {
             let (history, room) = span.split_at_mut_checked(offset)?;
             copy_prefix(room.get_mut(..len)?, history.get(..len)?);
         } else if offset >= len.min(STRIDE) {
-            let mut done = 0; loop {
+            let mut done = 0;
+            loop {
                 *view_mut(span, offset + done)? = *view::<STRIDE>(span, done)?;
-                done += STRIDE; if done >= len {break}
+                done += STRIDE;
+                if done >= len {
+                    break;
+                }
             }
         } else if WIDE {
             repeat(span, offset, len)?;

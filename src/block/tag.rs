@@ -9,6 +9,11 @@
 //!
 //! Numbers are little-endian. A copy may overlap its own output, and then repeats it.
 
+use core::hint::{cold_path, select_unpredictable};
+use core::ops::Range;
+
+use super::{copy_prefix, view, view_mut};
+
 pub(super) const KIND: u8 = 0b11;
 pub(super) const LITERAL: u8 = 0b00;
 const COPY_1: u8 = 0b01;
@@ -16,6 +21,8 @@ const COPY_2: u8 = 0b10;
 
 /// The longest literal whose length fits in the tag's first byte.
 const MAX_SHORT_LITERAL: usize = 60;
+/// The shortest copy that is worth writing.
+pub(super) const MIN_COPY: usize = 4;
 pub(super) const MAX_COPY: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +56,8 @@ impl Tag {
             (1 + count, low_bytes(trailer, count).wrapping_add(1) as usize, None)
         } else {
             let count = 1 << (kind - 1);
-            let (len, high) = if kind == COPY_1 { ((upper & 7) + 4, upper >> 3) } else { (upper + 1, 0) };
+            let (len, high) =
+                if kind == COPY_1 { ((upper & 7) + 4, upper >> 3) } else { (upper + 1, 0) };
             (1 + count, len, Some(high << 8 | low_bytes(trailer, count) as usize))
         };
         if size <= input.len() { Some(Self { size, len, offset }) } else { None }
@@ -62,10 +70,13 @@ const fn low_bytes(word: u32, count: usize) -> u32 {
     word & u32::MAX >> (32 - 8 * count)
 }
 
+/// Literals up to this long are copied at this width, which beats a call to `memcpy`.
+const STRIDE: usize = 32;
+
 /// Appends tags to a buffer. Each call gives `None` if the buffer is full.
 pub(super) struct TagWriter<'a> {
     output: &'a mut [u8],
-    pub written: usize,
+    written: usize,
 }
 
 impl<'a> TagWriter<'a> {
@@ -73,65 +84,98 @@ impl<'a> TagWriter<'a> {
         Self { output, written: 0 }
     }
 
-    /// Writes the first `len` bytes of `data`, which are 1 to 65,536.
+    /// Writes `input[literal]`, which may be empty, and then a match of 4 bytes or more from under
+    /// 65,536 bytes back.
     #[inline(always)]
-    pub fn literal(&mut self, data: &[u8], len: usize) -> Option<()> {
-        let rest = self.output.get_mut(self.written..)?;
-        let [low, high] = ((len - 1) as u16).to_le_bytes();
-        // Most literals are short, and one copy of fixed width beats a call to `memcpy`.
-        if len <= 16
-            && let Some(data) = data.first_chunk::<16>()
-            && let Some([first, room @ ..]) = rest.first_chunk_mut::<17>()
+    pub fn sequence(
+        &mut self,
+        input: &[u8],
+        literal: Range<usize>,
+        offset: usize,
+        len: usize,
+    ) -> Option<()> {
+        let literal_len = literal.end - literal.start;
+        if literal_len <= STRIDE
+            && len <= MAX_COPY
+            && let Some(room) = view_mut::<{ 1 + STRIDE + 4 }>(self.output, self.written)
+            && let Some(data) = view::<STRIDE>(input, literal.start)
         {
-            *first = low << 2 | LITERAL;
-            *room = *data;
-            self.written += 1 + len;
-            return Some(());
+            let mut at = 0;
+            if literal_len > 0 {
+                room[0] = (literal_len as u8 - 1) << 2 | LITERAL;
+                room[1..=STRIDE].copy_from_slice(data);
+                at = 1 + literal_len;
+            }
+            let (tag, size) = copy_tag(offset, len);
+            *room.get_mut(at..)?.first_chunk_mut()? = tag;
+            self.written += at + size;
+        } else {
+            cold_path();
+            // By value, so that the usual case keeps its position in a register.
+            let tags = TagWriter { output: self.output, written: self.written };
+            self.written = tags.long_sequence(input.get(literal)?, offset, len)?;
         }
-        match len {
-            ..=MAX_SHORT_LITERAL => self.push([low << 2 | LITERAL])?,
-            ..=256 => self.push([60 << 2 | LITERAL, low])?,
-            _ => self.push([61 << 2 | LITERAL, low, high])?,
-        }
-        let room = self.output.get_mut(self.written..)?.get_mut(..len)?;
-        self.written += super::copy_prefix(room, data);
         Some(())
     }
 
-    /// Writes a match of 4 bytes or more, from under 65,536 bytes back.
+    /// Writes a last literal, which may be empty, and gives the length of all the tags.
     #[inline(always)]
-    pub fn copy(&mut self, offset: usize, mut len: usize) -> Option<()> {
-        while len > MAX_COPY {
-            // Leave at least 4 bytes, so that the last piece can take the two-byte form.
-            let piece = if len >= MAX_COPY + 4 { MAX_COPY } else { MAX_COPY - 4 };
-            self.one_copy(offset, piece)?;
-            len -= piece;
+    pub fn finish(mut self, literal: &[u8]) -> Option<usize> {
+        let [low, high] = (literal.len().wrapping_sub(1) as u16).to_le_bytes();
+        match literal.len() {
+            0 => return Some(self.written),
+            1..=MAX_SHORT_LITERAL => self.push([low << 2 | LITERAL], 1)?,
+            61..=256 => self.push([60 << 2 | LITERAL, low], 2)?,
+            _ => self.push([61 << 2 | LITERAL, low, high], 3)?,
         }
-        self.one_copy(offset, len)
+        let room = self.output.get_mut(self.written..)?.get_mut(..literal.len())?;
+        Some(self.written + copy_prefix(room, literal))
+    }
+
+    #[inline(never)]
+    fn long_sequence(mut self, literal: &[u8], offset: usize, mut len: usize) -> Option<usize> {
+        self.written = TagWriter { output: self.output, written: self.written }.finish(literal)?;
+        while len >= MAX_COPY + MIN_COPY {
+            self.push_copy(offset, MAX_COPY)?;
+            len -= MAX_COPY;
+        }
+        // The last piece keeps enough for the two-byte form.
+        if len > MAX_COPY {
+            self.push_copy(offset, MAX_COPY - MIN_COPY)?;
+            len -= MAX_COPY - MIN_COPY;
+        }
+        self.push_copy(offset, len)?;
+        Some(self.written)
     }
 
     #[inline(always)]
-    fn one_copy(&mut self, offset: usize, len: usize) -> Option<()> {
-        let is_short = is_short_copy(offset, len);
-        let (offset, len) = (offset as u32, len as u32);
-        let short = (offset >> 8 << 5) + ((len - 4) << 2) + u32::from(COPY_1);
-        let long = ((len - 1) << 2) + u32::from(COPY_2);
-        let first = core::hint::select_unpredictable(is_short, short, long);
-        self.push((first | offset << 8).to_le_bytes())?;
-        self.written -= 1 + usize::from(is_short);
-        Some(())
+    fn push_copy(&mut self, offset: usize, len: usize) -> Option<()> {
+        let (tag, size) = copy_tag(offset, len);
+        self.push(tag, size)
     }
 
+    /// Writes all of `bytes`, and keeps `size` of them.
     #[inline(always)]
-    fn push<const N: usize>(&mut self, bytes: [u8; N]) -> Option<()> {
-        *super::view_mut(self.output, self.written)? = bytes;
-        self.written += N;
+    fn push<const N: usize>(&mut self, bytes: [u8; N], size: usize) -> Option<()> {
+        *view_mut(self.output, self.written)? = bytes;
+        self.written += size;
         Some(())
     }
 }
 
-/// Whether a copy of 4 bytes or more takes two bytes to write, and not three.
+/// The tag for a copy of 4 to 64 bytes, and its size.
 #[inline(always)]
-pub(super) fn is_short_copy(offset: usize, len: usize) -> bool {
-    (len < 12) & (offset < 2048)
+fn copy_tag(offset: usize, len: usize) -> ([u8; 4], usize) {
+    let size = copy_size(offset, len);
+    let (offset, len) = (offset as u32, len as u32);
+    let copy_2 = (offset << 8) + ((len - 1) << 2) + u32::from(COPY_2);
+    // The same, but for the kind, the bias of the length and the offset's top bits.
+    let copy_1 = copy_2 + (offset >> 8 << 5) - (3 << 2) - u32::from(COPY_2 - COPY_1);
+    (select_unpredictable(size == 2, copy_1, copy_2).to_le_bytes(), size)
+}
+
+/// The size of the tag for a copy of 4 to 64 bytes.
+#[inline(always)]
+pub(super) fn copy_size(offset: usize, len: usize) -> usize {
+    3 - usize::from((len < 12) & (offset < 2048))
 }

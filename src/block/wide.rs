@@ -37,12 +37,8 @@ struct Tables {
 }
 
 static TABLES: Tables = {
-    let mut tables = Tables {
-        offset_mask: [0; 256],
-        offset_high: [0; 256],
-        len: [0; 256],
-        size: [0; 256],
-    };
+    let mut tables =
+        Tables { offset_mask: [0; 256], offset_high: [0; 256], len: [0; 256], size: [0; 256] };
     let mut byte = 0;
     while byte < 256 {
         let least = Tag::parse(&[byte as u8, 0, 0, 0, 0]).unwrap();
@@ -91,7 +87,8 @@ fn step(tag: &[u8; REACH], output: &mut [u8], written: usize) -> Option<usize> {
     }
     let source = select_unpredictable(byte & KIND == LITERAL, literal, history);
     if !is_long(index) {
-        *view_mut::<MAX_COPY>(output, written)?.first_chunk_mut()? = *source.first_chunk::<WIDTH>()?;
+        *view_mut::<MAX_COPY>(output, written)?.first_chunk_mut()? =
+            *source.first_chunk::<WIDTH>()?;
     } else {
         cold_path();
         *view_mut(output, written)? = *source;
@@ -106,9 +103,15 @@ pub(crate) fn run_pair(both: &[u8], first: &mut Lane, second: &mut Lane) -> Opti
     let second_start = both.len().checked_sub(second.input.len())?;
     let output_len = first.output.len().min(second.output.len());
     let mut a = Lane { input: both, read: 0, output: &mut first.output[..output_len], written: 0 };
-    let mut b = Lane { input: both, read: second_start, output: &mut second.output[..output_len], written: 0 };
+    let mut b = Lane {
+        input: both,
+        read: second_start,
+        output: &mut second.output[..output_len],
+        written: 0,
+    };
     loop {
-        let (at, a_output, b_output) = ([(a.read, a.written), (b.read, b.written)], &mut *a.output, &mut *b.output);
+        let (at, a_output, b_output) =
+            ([(a.read, a.written), (b.read, b.written)], &mut *a.output, &mut *b.output);
         let a_stopped;
         ([(a.read, a.written), (b.read, b.written)], a_stopped) = with_best_instructions(
             #[inline(always)]
@@ -131,7 +134,12 @@ type Position = (usize, usize);
 
 /// Takes turns until [`step`] declines a tag. Gives the positions, and whether that tag is `a`'s.
 #[inline(always)]
-fn interleave(input: &[u8], a_output: &mut [u8], b_output: &mut [u8], [mut a, mut b]: [Position; 2]) -> ([Position; 2], bool) {
+fn interleave(
+    input: &[u8],
+    a_output: &mut [u8],
+    b_output: &mut [u8],
+    [mut a, mut b]: [Position; 2],
+) -> ([Position; 2], bool) {
     let Some(b_output) = b_output.get_mut(..a_output.len()) else { return ([a, b], false) };
     loop {
         if advance(input, a_output, &mut a).is_none() {
@@ -187,7 +195,8 @@ fn run_span(lane: &mut Lane, bytes: &[u8; SPAN + REACH], limit: usize) -> Option
         },
     );
     while lane.read - start <= limit {
-        let (at, written, output, next) = (lane.read - start, lane.written, &mut *lane.output, &next);
+        let (at, written, output, next) =
+            (lane.read - start, lane.written, &mut *lane.output, &next);
         let (at, written) = with_best_instructions(
             #[inline(always)]
             move || follow(bytes, next, limit, at, output, written),
