@@ -8,6 +8,7 @@ pub(crate) fn verify(plain: &[u8], expected: u32, offset: u64) -> Result<(), Err
 }
 
 /// The mask keeps data that holds its own CRC from checking too easily.
+#[inline(never)]
 pub(crate) fn masked(bytes: &[u8]) -> u32 {
     crc32c(bytes).rotate_right(15).wrapping_add(0xa282_ead8)
 }
@@ -17,9 +18,6 @@ use crc32c::crc32c;
 
 #[cfg(not(feature = "std"))]
 fn crc32c(bytes: &[u8]) -> u32 {
-    /// Each lane costs 1 KiB, which firmware would rather keep.
-    const LANES: usize = if crate::block::WIDE { 16 } else { 1 };
-    type Crc = crc::Crc<u32, crc::Table<LANES>>;
-    static CASTAGNOLI: Crc = Crc::new(&crc::CRC_32_ISCSI);
+    static CASTAGNOLI: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISCSI);
     CASTAGNOLI.checksum(bytes)
 }

@@ -1,7 +1,7 @@
 //! Chunks that lie in memory: finding them by their headers, and decoding them in place.
 
 use crate::block::{Lane, WIDE, run_pair};
-use crate::format::{ChunkHeader, Framing, Item, Phase};
+use crate::format::{Framing, Header, Kind};
 use crate::{Error, ErrorKind, Format, checksum};
 
 /// Walks the headers of a stream. Each chunk decodes on its own, in any order.
@@ -37,7 +37,7 @@ pub struct Chunks<'a> {
 /// One block, or one run of stored bytes, with its header.
 #[derive(Clone, Copy, Debug)]
 pub struct Chunk<'a> {
-    header: ChunkHeader,
+    header: Header,
     offset: u64,
     header_len: usize,
     /// As much of the payload as the input holds.
@@ -64,24 +64,21 @@ impl<'a> Chunks<'a> {
                 return Err(self.framing.truncated_after(0));
             }
             let (mut framing, offset) = (self.framing, self.framing.offset);
-            let Some(item) = framing.read(self.rest, self.last)? else { return Ok(None) };
+            let Some(mut header) = framing.read(self.rest, self.last)? else { return Ok(None) };
+            // Spelled out, so that a program which names another format links no CRC.
+            header.checksum = header.checksum.filter(|_| framing.format == Format::Framed);
             let header_len = (framing.offset - offset) as usize;
             let body = self.rest.get(header_len..).unwrap_or_default();
-            let (len, is_cut) = item.extent(body.len() as u64);
-            let (payload, rest) = body.split_at_checked(len as usize).unwrap_or_default();
-            let chunk = match item {
-                Item::Chunk(header) => Some(Chunk { header, offset, header_len, payload }),
-                Item::Frame | Item::Skip(_) => None,
-            };
-            let may_go_on = is_cut || framing.phase == Phase::Closed;
-            if may_go_on && !self.last || chunk.is_some_and(|chunk| chunk.room() > room) {
+            let (payload, rest) = body.split_at_checked(header.own(body.len())).unwrap_or_default();
+            let is_cut = header.is_cut(payload.len());
+            let may_go_on = is_cut || header.kind == Kind::Bare;
+            if may_go_on && !self.last || header.room(payload.len()) > room {
                 return Ok(None);
             }
-            self.is_cut = is_cut;
             framing.offset += payload.len() as u64;
-            (self.framing, self.rest) = (framing, rest);
-            if chunk.is_some() {
-                return Ok(chunk);
+            (self.framing, self.rest, self.is_cut) = (framing, rest, is_cut);
+            if header.is_chunk() {
+                return Ok(Some(Chunk { header, offset, header_len, payload }));
             }
         }
     }
@@ -102,7 +99,7 @@ impl<'a> Chunks<'a> {
             // An error in the second header waits its turn: the walk stays before it.
             if WIDE && let Ok(Some(second)) = self.next_within(output.len()) {
                 let mut second_lane = second.lane(&mut output);
-                if !chunk.header.stored && !second.header.stored {
+                if chunk.header.kind == Kind::Packed && second.header.kind == Kind::Packed {
                     let both = input.get(start..input.len() - self.rest.len()).unwrap_or_default();
                     run_pair(both, &mut lane, &mut second_lane);
                 }
@@ -131,8 +128,13 @@ impl<'a> Chunks<'a> {
     }
 
     /// The output that the rest can fill, as far as its headers hold.
-    pub(crate) fn room(self) -> usize {
-        self.flatten().fold(0, |sum, chunk| sum.saturating_add(chunk.room()))
+    #[inline(always)]
+    pub(crate) fn room(mut self) -> usize {
+        let mut sum = 0_usize;
+        while let Ok(Some(chunk)) = self.next_within(usize::MAX) {
+            sum = sum.saturating_add(chunk.room());
+        }
+        sum
     }
 }
 
@@ -177,7 +179,7 @@ impl<'a> Chunk<'a> {
 
     /// The output that the payload at hand can fill.
     pub(crate) fn room(&self) -> usize {
-        self.header.room(self.payload.len() as u64)
+        self.header.room(self.payload.len())
     }
 
     /// Takes this chunk's room off the front of `output`.

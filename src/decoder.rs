@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::block::WIDE;
 use crate::chunk::Chunks;
 use crate::format::Framing;
 use crate::stream::Stream;
@@ -10,9 +11,9 @@ use crate::{Error, ErrorKind, Format, Window};
 
 /// Decodes input that arrives in pieces, into output that is taken in pieces. It never allocates.
 ///
-/// Chunks that are whole in the input and fit the output are decoded straight there. The rest go
-/// through the window. 64 KiB is enough for what Hadoop and nearly all other encoders write, and
-/// [`required_window`](crate::required_window) gives the size for any one stream.
+/// Data passes through the window. 64 KiB is enough for what Hadoop and nearly all other encoders
+/// write, and [`required_window`](crate::required_window) gives the size for any one stream. On
+/// large processors, a chunk that is whole in the input and fits the output goes straight there.
 ///
 /// ```
 /// use hadoop_snappy::{Decoder, Format, Status};
@@ -99,7 +100,8 @@ impl<W: Window> Decoder<W> {
             }
 
             let mut rest = input.get(consumed..).unwrap_or_default();
-            if self.stream.is_at_header() {
+            // The short cut costs 1 KiB of flash, and little RAM means that it would seldom apply.
+            if WIDE && self.stream.is_at_header() {
                 let mut chunks = Chunks::new(self.stream.framing, rest, last);
                 let decoded = chunks.decode_into(output.get_mut(written..).unwrap_or_default());
                 written += decoded.written;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::format::{Framing, Item};
+use crate::format::Framing;
 use crate::survey::Survey;
 use crate::{Error, ErrorKind, Format};
 
@@ -139,9 +139,8 @@ fn hadoop_headers(prefix: &[u8]) -> Result<bool, Error> {
     loop {
         match framing.read(prefix.get(framing.offset as usize..).unwrap_or_default(), false)? {
             None => return Ok(false),
-            Some(Item::Chunk(_)) => return Ok(true),
-            Some(Item::Frame) => {}
-            Some(Item::Skip(len)) => framing.offset += len as u64,
+            Some(header) if header.is_chunk() => return Ok(true),
+            Some(header) => framing.offset += header.payload_len as u64,
         }
     }
 }

@@ -8,7 +8,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-use crate::format::{Framing, Item, LOOKAHEAD};
+use crate::format::{Framing, Kind, LOOKAHEAD};
 use crate::{Error, ErrorKind, Format, checksum};
 
 /// Where each chunk of a stream starts, in the file and in the plaintext. It serves a
@@ -82,23 +82,22 @@ impl Index {
         let mut checkpoints: Vec<Checkpoint> = vec![];
         loop {
             let (before, peek) = (framing, peek_at(framing.offset)?);
-            let item = framing.read(&peek, peek.len() < LOOKAHEAD)?;
-            let holds_data = matches!(item, Some(Item::Chunk(header)) if header.plain_len > 0);
+            let header = framing.read(&peek, peek.len() < LOOKAHEAD)?;
+            let holds_data = header.is_some_and(|header| header.plain_len > 0);
             if checkpoints.is_empty() || holds_data && plain_len > 0 {
                 let fingerprint = checksum::masked(&peek);
                 checkpoints.push(Checkpoint { framing: before, position: plain_len, fingerprint });
             }
-            let Some(item) = item else {
+            let Some(header) = header else {
                 return Ok(Self { checkpoints: checkpoints.into(), compressed_len, plain_len });
             };
-            let (body_len, is_cut) = item.extent(compressed_len - framing.offset);
-            if is_cut {
+            let available = compressed_len - framing.offset;
+            let present = header.own(usize::try_from(available).unwrap_or(usize::MAX));
+            if header.is_cut(present) {
                 return Err(Error::new(ErrorKind::Truncated, compressed_len).into());
             }
-            framing.offset += body_len;
-            if let Item::Chunk(header) = item {
-                plain_len += header.plain_len as u64;
-            }
+            framing.offset += if header.kind == Kind::Bare { available } else { present as u64 };
+            plain_len += header.plain_len as u64;
         }
     }
 

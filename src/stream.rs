@@ -4,14 +4,14 @@
 //! payload is up to a [`Consumer`]: the decoder fills a window, and the survey only looks.
 
 use crate::Error;
-use crate::block::{Block, copy_prefix};
-use crate::format::{ChunkHeader, Framing, Item, LOOKAHEAD};
+use crate::block::Block;
+use crate::format::{Framing, Header, Kind, LOOKAHEAD};
 
 pub(crate) trait Consumer {
     fn begin_frame(&mut self) {}
 
     /// A chunk's header starts at `offset`.
-    fn begin_chunk(&mut self, header: &ChunkHeader, offset: u64) -> Result<(), Error>;
+    fn begin_chunk(&mut self, header: &Header, offset: u64) -> Result<(), Error>;
 
     /// Advances `block` over `input` from `read`. Gives `false` if it stopped for want of input.
     /// Errors carry offsets into `input`.
@@ -26,8 +26,10 @@ pub(crate) struct Stream {
     /// At the first byte not yet parsed, which is the first staged one if there is any.
     pub framing: Framing,
     state: State,
-    staged: heapless::Vec<u8, LOOKAHEAD, u8>,
+    staged: Stage,
 }
+
+type Stage = heapless::Vec<u8, LOOKAHEAD, u8>;
 
 #[derive(Clone, Debug)]
 enum State {
@@ -75,13 +77,12 @@ impl Stream {
     /// the caller checks before each step.
     pub fn step(&mut self, input: &[u8], last: bool, consumer: &mut impl Consumer) -> Step {
         let staged = self.staged.len();
-        let mut joined = [0; LOOKAHEAD];
+        let mut joined = self.staged.clone();
         let bytes = if staged == 0 {
             input
         } else {
-            copy_prefix(&mut joined, &self.staged);
-            let added = copy_prefix(joined.get_mut(staged..).unwrap_or_default(), input);
-            joined.get(..staged + added).unwrap_or_default()
+            top_up(&mut joined, input);
+            &joined
         };
         let has_all_input = bytes.len() == staged + input.len();
 
@@ -96,9 +97,7 @@ impl Stream {
         let is_dry = !moved && has_all_input;
         let taken = if is_dry { bytes.len() } else { parsed.max(staged) };
         self.staged.clear();
-        for &byte in bytes.get(parsed..taken).unwrap_or_default() {
-            _ = self.staged.push(byte);
-        }
+        top_up(&mut self.staged, bytes.get(parsed..taken).unwrap_or_default());
         Step { consumed: taken - staged, is_dry }
     }
 
@@ -112,11 +111,11 @@ impl Stream {
         let start = self.framing;
         let moved = match &mut self.state {
             State::Header => {
-                let Some(item) = self.framing.read(bytes, last)? else { return Ok(false) };
-                match item {
-                    Item::Frame => consumer.begin_frame(),
-                    Item::Skip(len) => self.state = State::Skipping(len),
-                    Item::Chunk(header) => {
+                let Some(header) = self.framing.read(bytes, last)? else { return Ok(false) };
+                match header.kind {
+                    Kind::Frame => consumer.begin_frame(),
+                    Kind::Skip => self.state = State::Skipping(header.payload_len),
+                    Kind::Stored | Kind::Packed | Kind::Bare => {
                         consumer.begin_chunk(&header, start.offset)?;
                         self.state = State::Payload(header.block());
                     }
@@ -148,5 +147,15 @@ impl Stream {
             State::Failed(error) => return Err(*error),
         };
         if !moved && last { Err(start.truncated_after(bytes.len())) } else { Ok(moved) }
+    }
+}
+
+/// Appends as much of `bytes` as fits.
+#[cfg_attr(target_os = "none", inline(never))]
+fn top_up(stage: &mut Stage, bytes: &[u8]) {
+    for &byte in bytes {
+        if stage.push(byte).is_err() {
+            break;
+        }
     }
 }

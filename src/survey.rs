@@ -1,7 +1,7 @@
 //! Reading a stream's headers and tags without decoding it, to learn its shape.
 
 use crate::block::{Block, FRAGMENT};
-use crate::format::{ChunkHeader, Framing};
+use crate::format::{Framing, Header};
 use crate::stream::{Consumer, Stream};
 use crate::window::window_len;
 use crate::{Error, Format};
@@ -68,7 +68,7 @@ impl Consumer for Shape {
         self.frames += 1;
     }
 
-    fn begin_chunk(&mut self, header: &ChunkHeader, _: u64) -> Result<(), Error> {
+    fn begin_chunk(&mut self, header: &Header, _: u64) -> Result<(), Error> {
         self.chunks += 1;
         self.plain_len += header.plain_len as u64;
         (self.reach, self.is_unaligned) = (header.min_window(), false);

@@ -7,7 +7,7 @@
 use core::ops::Range;
 
 use crate::block::{Block, FRAGMENT, Lane, OVERSHOOT, copy_prefix};
-use crate::format::ChunkHeader;
+use crate::format::Header;
 use crate::stream::Consumer;
 use crate::{Error, ErrorKind, checksum};
 
@@ -209,7 +209,7 @@ impl<W: Window> History<W> {
 }
 
 impl<W: Window> Consumer for History<W> {
-    fn begin_chunk(&mut self, header: &ChunkHeader, offset: u64) -> Result<(), Error> {
+    fn begin_chunk(&mut self, header: &Header, offset: u64) -> Result<(), Error> {
         self.clear();
         self.seal = header.checksum.map(|checksum| (checksum, offset));
         let needed = header.min_window();

@@ -22,19 +22,10 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    pub fn packed(plain_len: usize, packed_len: Option<usize>) -> Self {
-        Self {
-            plain_len,
-            plain_left: plain_len,
-            packed_left: packed_len,
-            tag_left: 0,
-            tag_offset: 0,
-        }
-    }
-
     /// Stored bytes are one literal without a tag.
-    pub fn stored(len: usize) -> Self {
-        Self { tag_left: len, ..Self::packed(len, Some(len)) }
+    pub fn new(plain_len: usize, packed_len: Option<usize>, is_stored: bool) -> Self {
+        let tag_left = if is_stored { plain_len } else { 0 };
+        Self { plain_len, plain_left: plain_len, packed_left: packed_len, tag_left, tag_offset: 0 }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -51,6 +42,7 @@ impl Block {
 
     /// Decodes until the block is complete, the output is full, or the input has at most part of
     /// a tag left.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn decode(&mut self, lane: &mut Lane) -> Result<(), Error> {
         loop {
             if self.tag_left > 0 {
@@ -103,7 +95,6 @@ impl Block {
         offset.saturating_add(OVERSHOOT).min(self.plain_len)
     }
 
-    #[inline(never)]
     fn run_fast(&mut self, lane: &mut Lane) {
         let (read, written) = (lane.read, lane.written);
         let input_len = self.packed_left.map_or(usize::MAX, |left| read.saturating_add(left));

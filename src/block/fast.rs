@@ -1,14 +1,13 @@
-//! The fast loop: whole tags, copied in strides of fixed width, in one flat buffer.
+//! What the fast loops share: a [`Lane`], and a branching step for the tags that [`wide`] leaves.
 //!
-//! It never fails. It stops before a tag that is cut, is invalid or lacks room, having spoiled
-//! at most [`OVERSHOOT`] bytes past its position. Small targets run
-//! [`Lane::step`] alone; the others keep it for the tags that [`wide`] leaves.
+//! A fast loop takes whole tags, and copies in strides of fixed width in one flat buffer. It never
+//! fails. It stops before a tag that is cut, is invalid or lacks room, having spoiled at most
+//! [`OVERSHOOT`] bytes past its position.
 
 use super::tag::Tag;
-use super::{OVERSHOOT, WIDE, copy_prefix, view, view_mut, wide};
+use super::{OVERSHOOT, WIDE, copy_prefix, narrow, view, view_mut, wide};
 
 const STRIDE: usize = 16;
-const LITERAL_STRIDE: usize = if WIDE { OVERSHOOT } else { STRIDE };
 
 /// A block's tags and its output, with the position in each.
 pub(crate) struct Lane<'a> {
@@ -34,7 +33,12 @@ impl Lane<'_> {
     /// Decodes tags for as long as it can.
     #[inline(always)]
     pub(super) fn run(&mut self) {
-        if WIDE && wide::is_worthwhile(self) {
+        if WIDE { self.run_wide() } else { narrow::run(self) }
+    }
+
+    #[inline(never)]
+    fn run_wide(&mut self) {
+        if wide::is_worthwhile(self) {
             wide::run(self);
         }
         // A copy of its own stays in registers.
@@ -63,8 +67,8 @@ impl Lane<'_> {
         if len == 0 {
             return None;
         }
-        if len <= LITERAL_STRIDE
-            && let Some(data) = view::<LITERAL_STRIDE>(self.input, start)
+        if len <= OVERSHOOT
+            && let Some(data) = view::<OVERSHOOT>(self.input, start)
             && let Some(room) = view_mut(self.output, self.written)
         {
             *room = *data;
@@ -92,10 +96,8 @@ impl Lane<'_> {
                     break;
                 }
             }
-        } else if WIDE {
-            repeat(span, offset, len)?;
         } else {
-            return None;
+            repeat(span, offset, len)?;
         }
         Some(())
     }

@@ -7,6 +7,7 @@ mod careful;
 mod compress;
 mod dense;
 mod fast;
+mod narrow;
 mod tag;
 mod wide;
 
@@ -18,14 +19,16 @@ pub(crate) use compress::{MIN_TABLE_LEN, compress, max_compressed_len, useful_ta
 pub(crate) use fast::Lane;
 pub(crate) use wide::run_pair;
 
-/// Whether this target gets the loops of [`wide`]. They cost several KiB, and pay only on a
-/// processor with vector registers that runs instructions out of order.
-pub(crate) const WIDE: bool = cfg!(any(
-    target_pointer_width = "64",
-    target_arch = "x86",
-    target_family = "wasm",
-    target_feature = "neon",
-));
+/// Whether this target gets the loops of [`wide`] rather than that of [`narrow`]. They cost several
+/// KiB, and pay only on a processor with vector registers that runs instructions out of order.
+/// `--cfg narrow_loop` lets a desktop fuzz the other one.
+pub(crate) const WIDE: bool = !cfg!(narrow_loop)
+    && cfg!(any(
+        target_pointer_width = "64",
+        target_arch = "x86",
+        target_family = "wasm",
+        target_feature = "neon",
+    ));
 
 /// Nearly every encoder, ours included, starts matching afresh after this many bytes.
 pub(crate) const FRAGMENT: usize = 1 << 16;
@@ -37,12 +40,12 @@ pub(crate) const OVERSHOOT: usize = 32;
 const _: () = assert!(usize::BITS >= 32, "lengths and offsets take 32 bits");
 
 /// The most that `packed_len` bytes of tags can yield: three bytes make a copy of 64.
-pub(crate) const fn max_yield(packed_len: u32) -> u32 {
-    (packed_len / 3).saturating_mul(64).saturating_add(packed_len % 3 * 21)
+pub(crate) const fn max_yield(packed_len: usize) -> usize {
+    packed_len.saturating_mul(21).saturating_add(packed_len / 3)
 }
 
 /// The most tag bytes that `plain_len` can take: each byte a literal with a five-byte tag.
-pub(crate) const fn max_cost(plain_len: u32) -> u32 {
+pub(crate) const fn max_cost(plain_len: usize) -> usize {
     plain_len.saturating_mul(6)
 }
 

@@ -16,11 +16,11 @@ use super::{copy_prefix, view, view_mut};
 
 pub(super) const KIND: u8 = 0b11;
 pub(super) const LITERAL: u8 = 0b00;
-const COPY_1: u8 = 0b01;
-const COPY_2: u8 = 0b10;
+pub(super) const COPY_1: u8 = 0b01;
+pub(super) const COPY_2: u8 = 0b10;
 
 /// The longest literal whose length fits in the tag's first byte.
-const MAX_SHORT_LITERAL: usize = 60;
+pub(super) const MAX_SHORT_LITERAL: usize = 60;
 /// The shortest copy that is worth writing.
 pub(super) const MIN_COPY: usize = 4;
 pub(super) const MAX_COPY: usize = 64;
@@ -102,8 +102,9 @@ impl<'a> TagWriter<'a> {
         {
             let mut at = 0;
             if literal_len > 0 {
-                room[0] = (literal_len as u8 - 1) << 2 | LITERAL;
-                room[1..=STRIDE].copy_from_slice(data);
+                let [first, rest @ ..] = room;
+                *first = (literal_len as u8 - 1) << 2 | LITERAL;
+                *rest.first_chunk_mut()? = *data;
                 at = 1 + literal_len;
             }
             let (tag, size) = copy_tag(offset, len);

@@ -23,6 +23,7 @@ const REACH: usize = 1 + MAX_COPY;
 /// The positions whose next tag is worked out at once. With [`REACH`] they just fit in a `u8`.
 const SPAN: usize = 192;
 
+/// With less input or output than this, setting up a span costs more than it saves.
 const MIN_INPUT: usize = 32;
 const MIN_OUTPUT: usize = 320;
 
@@ -30,7 +31,7 @@ const MIN_OUTPUT: usize = 320;
 struct Tables {
     /// The bits of the two bytes after the tag byte that belong to the offset.
     offset_mask: [u32; 256],
-    /// The bits of the offset that the tag byte holds.
+    /// The bits of the offset that the tag byte holds. A literal has an offset too, see below.
     offset_high: [u32; 256],
     len: [u8; 256],
     size: [u8; 256],

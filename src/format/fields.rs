@@ -32,16 +32,19 @@ impl<'a> Fields<'a> {
     }
 
     /// Whether `expected` comes next, which takes only as many bytes as it does to tell.
-    pub fn starts_with(&self, expected: &[u8]) -> Result<bool, ErrorKind> {
-        let agrees = self.rest.iter().zip(expected).all(|(a, b)| a == b);
-        let is_whole = self.rest.len() >= expected.len();
-        if agrees && !is_whole && !self.last {
-            return Err(ErrorKind::Truncated);
+    pub fn starts_with(&mut self, expected: &[u8]) -> Result<bool, ErrorKind> {
+        let rest = self.rest;
+        match self.expect(expected) {
+            Err(ErrorKind::Truncated) if !self.last => Err(ErrorKind::Truncated),
+            result => {
+                self.rest = rest;
+                Ok(result.is_ok())
+            }
         }
-        Ok(agrees && is_whole)
     }
 
     /// Moves past `magic`, which must come next.
+    #[inline(never)]
     pub fn expect(&mut self, magic: &[u8]) -> Result<(), ErrorKind> {
         for &expected in magic {
             if self.take()? != [expected] {

@@ -13,7 +13,7 @@
 //!
 //! golang/snappy and python-snappy write no identifier for empty input.
 
-use super::{ChunkHeader, Fields, Item, Layout, Parsed, Phase, raw};
+use super::{Fields, Header, Layout, Parsed, Phase, raw};
 use crate::{ErrorKind, checksum};
 
 pub(super) const LAYOUT: Layout = Layout {
@@ -31,28 +31,26 @@ const PACKED: u8 = 0x00;
 const STORED: u8 = 0x01;
 
 pub(super) fn read(fields: &mut Fields, phase: Phase) -> Parsed {
-    let item = if phase == Phase::Start || fields.rest().first() == IDENTIFIER.first() {
+    if phase == Phase::Start || fields.rest().first() == IDENTIFIER.first() {
         fields.expect(IDENTIFIER)?;
-        Item::Skip(0)
-    } else {
-        match fields.take()? {
-            [kind @ (PACKED | STORED)] => Item::Chunk(read_data(fields, kind)?),
-            [0x02..=0x7f] => return Err(ErrorKind::ReservedChunk),
-            [0x80..=0xff] => Item::Skip(fields.u24_le()? as usize),
-        }
-    };
-    Ok((item, Phase::Owing(0)))
+        return Ok(Header::skip(0));
+    }
+    let [kind] = fields.take()?;
+    match kind {
+        PACKED | STORED => read_data(fields, kind),
+        0x02..=0x7f => Err(ErrorKind::ReservedChunk),
+        0x80..=0xff => fields.u24_le().map(Header::skip),
+    }
 }
 
-fn read_data(fields: &mut Fields, kind: u8) -> Result<ChunkHeader, ErrorKind> {
+fn read_data(fields: &mut Fields, kind: u8) -> Parsed {
     let len = fields.u24_le()?.checked_sub(CHECKSUM_LEN).ok_or(ErrorKind::BadChunkLength)?;
     let checksum = Some(u32::from_le_bytes(fields.take()?));
-    let header =
-        if kind == STORED { ChunkHeader::stored(len) } else { raw::read_block(fields, len)? };
+    let header = if kind == STORED { Header::stored(len) } else { raw::read_block(fields, len)? };
     if header.plain_len > MAX_PLAIN_LEN {
         return Err(ErrorKind::BadChunkLength);
     }
-    Ok(ChunkHeader { checksum, ..header })
+    Ok(Header { checksum, ..header })
 }
 
 pub(super) fn header(plain: &[u8], body_len: u32, stored: bool) -> [u8; 8] {

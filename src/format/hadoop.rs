@@ -8,7 +8,7 @@
 //! Hadoop writes a frame of several blocks for one large `write`, and a *zero frame*, with no
 //! blocks, when it finishes with nothing pending. Joining files puts those mid-stream.
 
-use super::{Fields, Item, Layout, Parsed, Phase, raw};
+use super::{Fields, Header, Kind, Layout, Parsed, Phase, raw};
 use crate::ErrorKind;
 
 pub(super) const LAYOUT: Layout = Layout {
@@ -26,23 +26,24 @@ const EMPTY_BLOCK: [u8; 5] = [0, 0, 0, 1, 0];
 /// A frame of one byte starts the same way, and goes on like this.
 const ONE_BYTE_FRAME: [u8; 10] = [0, 0, 0, 1, 0, 0, 0, 3, 1, 0];
 
-pub(super) fn read(fields: &mut Fields, phase: Phase) -> Parsed {
-    if let Phase::Owing(owed @ 1..) = phase {
-        let block_len = fields.u32_be()?;
-        let header = raw::read_block(fields, block_len)?;
-        let owed = owed.checked_sub(header.plain_len as u32).ok_or(ErrorKind::BlockExceedsFrame)?;
-        return Ok((Item::Chunk(header), Phase::Owing(owed)));
-    }
+/// Reads the header that follows `phase`. `next` comes in as `Owing(0)`.
+pub(super) fn read(fields: &mut Fields, phase: Phase, next: &mut Phase) -> Parsed {
     if phase == Phase::AfterZeroFrame
         && fields.starts_with(&EMPTY_BLOCK)?
         && !fields.starts_with(&ONE_BYTE_FRAME)?
     {
-        return Ok((Item::Skip(EMPTY_BLOCK.len()), Phase::Owing(0)));
+        return Ok(Header::skip(EMPTY_BLOCK.len() as u32));
     }
-    Ok(match fields.u32_be()? {
-        0 => (Item::Frame, Phase::AfterZeroFrame),
-        plain_len => (Item::Frame, Phase::Owing(plain_len)),
-    })
+    let len = fields.u32_be()?;
+    if let Phase::Owing(owed @ 1..) = phase {
+        let header = raw::read_block(fields, len)?;
+        let owed = owed.checked_sub(header.plain_len as u32);
+        *next = Phase::Owing(owed.ok_or(ErrorKind::BlockExceedsFrame)?);
+        Ok(header)
+    } else {
+        *next = if len == 0 { Phase::AfterZeroFrame } else { Phase::Owing(len) };
+        Ok(Header::new(Kind::Frame, 0, 0))
+    }
 }
 
 /// One block a frame, which every reader takes.

@@ -115,44 +115,66 @@ pub(crate) struct Layout {
     pub max_chunk_len: usize,
 }
 
-/// What a header announces.
-#[derive(Clone, Copy)]
-pub(crate) enum Item {
-    Chunk(ChunkHeader),
-    /// A Hadoop frame. Its chunks follow.
-    Frame,
-    /// This many bytes that carry no data.
-    Skip(usize),
-}
-
-impl Item {
-    /// How many of the `available` bytes after the header are its own, and whether it is cut.
-    #[inline]
-    pub fn extent(&self, available: u64) -> (u64, bool) {
-        let len = match *self {
-            Self::Frame => 0,
-            Self::Skip(len) | Self::Chunk(ChunkHeader { payload_len: Some(len), .. }) => len as u64,
-            // A bare block is seen to be cut only if its bytes cannot yield what it claims.
-            Self::Chunk(header) => return (available, header.room(available) < header.plain_len),
-        };
-        (len.min(available), len > available)
-    }
-}
-
-/// A chunk's header, with the varint that starts its block.
+/// What a header announces. For a block, the header includes the varint that starts it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ChunkHeader {
+pub(crate) struct Header {
+    pub kind: Kind,
+    /// The bytes after the header. A bare block says 0, and takes all that there are.
+    pub payload_len: usize,
     pub plain_len: usize,
-    /// The bytes after the header. `None` for a bare block, which runs to the end of the input.
-    pub payload_len: Option<usize>,
-    pub stored: bool,
     pub checksum: Option<u32>,
 }
 
-impl ChunkHeader {
-    fn stored(len: u32) -> Self {
-        let len = len as usize;
-        Self { plain_len: len, payload_len: Some(len), stored: true, checksum: None }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A Hadoop frame. Its chunks follow.
+    Frame,
+    /// A payload that carries no data.
+    Skip,
+    Stored,
+    Packed,
+    /// A block with no container.
+    Bare,
+}
+
+impl Header {
+    const fn new(kind: Kind, payload_len: u32, plain_len: u32) -> Self {
+        Self {
+            kind,
+            payload_len: payload_len as usize,
+            plain_len: plain_len as usize,
+            checksum: None,
+        }
+    }
+
+    const fn skip(len: u32) -> Self {
+        Self::new(Kind::Skip, len, 0)
+    }
+
+    const fn stored(len: u32) -> Self {
+        Self::new(Kind::Stored, len, len)
+    }
+
+    pub fn is_chunk(&self) -> bool {
+        !matches!(self.kind, Kind::Frame | Kind::Skip)
+    }
+
+    /// How many of the `available` bytes after the header are its own.
+    pub fn own(&self, available: usize) -> usize {
+        if self.kind == Kind::Bare { available } else { available.min(self.payload_len) }
+    }
+
+    /// The plain length, or less if `present` bytes of payload cannot yield that much. Unlike the
+    /// claim alone, this is safe to allocate.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn room(&self, present: usize) -> usize {
+        self.plain_len.min(max_yield(present))
+    }
+
+    /// Whether `present` bytes of payload are too few. For a bare block that shows only if they
+    /// cannot yield what it claims.
+    pub fn is_cut(&self, present: usize) -> bool {
+        present < self.payload_len || self.room(present) < self.plain_len
     }
 
     /// The window that the chunk needs before any copy is counted. A checksum is verified before
@@ -161,18 +183,9 @@ impl ChunkHeader {
         if self.checksum.is_some() { self.plain_len } else { self.plain_len.min(1) }
     }
 
-    /// The plain length, or less if `payload_len` bytes cannot yield that much. Unlike the claim
-    /// alone, this is safe to allocate.
-    pub fn room(&self, payload_len: u64) -> usize {
-        self.plain_len.min(max_yield(u32::try_from(payload_len).unwrap_or(u32::MAX)) as usize)
-    }
-
     pub fn block(&self) -> Block {
-        if self.stored {
-            Block::stored(self.plain_len)
-        } else {
-            Block::packed(self.plain_len, self.payload_len)
-        }
+        let packed_len = (self.kind != Kind::Bare).then_some(self.payload_len);
+        Block::new(self.plain_len, packed_len, self.kind == Kind::Stored)
     }
 }
 
@@ -205,24 +218,16 @@ impl Framing {
     ///
     /// More input never changes an answer, which is why results do not depend on how it is cut.
     #[inline(always)]
-    pub fn read(&mut self, input: &[u8], last: bool) -> Result<Option<Item>, Error> {
+    pub fn read(&mut self, input: &[u8], last: bool) -> Result<Option<Header>, Error> {
         if input.is_empty() && self.may_end() {
             return Ok(None);
         }
-        let mut fields = Fields::new(input, last);
-        let parsed = match self.format {
-            _ if self.phase == Phase::Closed => Err(ErrorKind::TrailingBytes),
-            Format::Hadoop => hadoop::read(&mut fields, self.phase),
-            Format::Framed => framed::read(&mut fields, self.phase),
-            Format::Xerial => xerial::read(&mut fields, self.phase),
-            Format::Orc => orc::read(&mut fields),
-            Format::Raw => raw::read(&mut fields),
-        };
-        match parsed {
-            Ok((item, phase)) => {
+        let (mut fields, mut phase) = (Fields::new(input, last), self.phase);
+        match read_header(self.format, &mut phase, &mut fields) {
+            Ok(header) => {
                 self.phase = phase;
                 self.offset += (input.len() - fields.rest().len()) as u64;
-                Ok(Some(item))
+                Ok(Some(header))
             }
             Err(ErrorKind::Truncated) if !last => Ok(None),
             Err(ErrorKind::Truncated) => Err(self.truncated_after(input.len())),
@@ -244,5 +249,21 @@ impl Framing {
     }
 }
 
-/// A header and the phase after it. [`ErrorKind::Truncated`] means that more bytes are needed.
-type Parsed = Result<(Item, Phase), ErrorKind>;
+/// With the format as an argument of its own, a program that names one links only its parser.
+fn read_header(format: Format, phase: &mut Phase, fields: &mut Fields) -> Parsed {
+    let before = core::mem::replace(phase, Phase::Owing(0));
+    match format {
+        _ if before == Phase::Closed => Err(ErrorKind::TrailingBytes),
+        Format::Hadoop => hadoop::read(fields, before, phase),
+        Format::Framed => framed::read(fields, before),
+        Format::Xerial if !xerial::is_bare(fields, before)? => xerial::read(fields),
+        Format::Orc => orc::read(fields),
+        Format::Xerial | Format::Raw => {
+            *phase = Phase::Closed;
+            raw::read(fields)
+        }
+    }
+}
+
+/// [`ErrorKind::Truncated`] means that more bytes are needed.
+type Parsed = Result<Header, ErrorKind>;

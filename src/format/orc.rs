@@ -5,7 +5,7 @@
 //! chunk  = (len * 2 + stored):u24le body     the plaintext if stored, else a block
 //! ```
 
-use super::{ChunkHeader, Fields, Item, Layout, Parsed, Phase, raw};
+use super::{Fields, Header, Layout, Parsed, raw};
 
 pub(super) const LAYOUT: Layout = Layout {
     magic: b"",
@@ -19,8 +19,7 @@ pub(super) const LAYOUT: Layout = Layout {
 pub(super) fn read(fields: &mut Fields) -> Parsed {
     let field = fields.u24_le()?;
     let (len, stored) = (field >> 1, field & 1 == 1);
-    let header = if stored { ChunkHeader::stored(len) } else { raw::read_block(fields, len)? };
-    Ok((Item::Chunk(header), Phase::Owing(0)))
+    if stored { Ok(Header::stored(len)) } else { raw::read_block(fields, len) }
 }
 
 pub(super) fn header(body_len: u32, stored: bool) -> [u8; 8] {

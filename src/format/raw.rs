@@ -4,7 +4,7 @@
 //! block = plain_len:varint32 tags
 //! ```
 
-use super::{ChunkHeader, Fields, Item, Layout, Parsed, Phase};
+use super::{Fields, Header, Kind, Layout, Parsed};
 use crate::ErrorKind;
 use crate::block::{FRAGMENT, max_cost, max_yield};
 
@@ -20,23 +20,22 @@ pub(crate) const MAX_PREAMBLE_LEN: usize = 5;
 
 pub(super) fn read(fields: &mut Fields) -> Parsed {
     let (plain_len, _) = read_preamble(fields, u32::MAX)?;
-    let plain_len = plain_len as usize;
-    let header = ChunkHeader { plain_len, payload_len: None, stored: false, checksum: None };
-    Ok((Item::Chunk(header), Phase::Closed))
+    Ok(Header::new(Kind::Bare, 0, plain_len))
 }
 
 /// Reads the start of a block that its container says is `block_len` bytes long.
-pub(super) fn read_block(fields: &mut Fields, block_len: u32) -> Result<ChunkHeader, ErrorKind> {
+pub(super) fn read_block(fields: &mut Fields, block_len: u32) -> Parsed {
     if block_len == 0 {
         return Err(ErrorKind::EmptyBlock);
     }
     let (plain_len, preamble_len) = read_preamble(fields, block_len)?;
-    let tags_len = block_len - preamble_len;
-    if plain_len > max_yield(tags_len) || tags_len > max_cost(plain_len) {
+    let header = Header::new(Kind::Packed, block_len - preamble_len, plain_len);
+    if header.plain_len > max_yield(header.payload_len)
+        || header.payload_len > max_cost(header.plain_len)
+    {
         return Err(ErrorKind::ImpossibleLength);
     }
-    let (plain_len, payload_len) = (plain_len as usize, Some(tags_len as usize));
-    Ok(ChunkHeader { plain_len, payload_len, stored: false, checksum: None })
+    Ok(header)
 }
 
 /// The plain length, and the bytes that it took, which are at most `block_len`.

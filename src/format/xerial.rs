@@ -8,7 +8,8 @@
 //! The versions go unchecked, because Redpanda wrote them little-endian. The bare block is what
 //! some Kafka clients send.
 
-use super::{Fields, Item, Layout, Parsed, Phase, raw};
+use super::{Fields, Header, Layout, Parsed, Phase, raw};
+use crate::ErrorKind;
 
 pub(super) const LAYOUT: Layout = Layout {
     magic: b"\x82SNAPPY\0\0\0\0\x01\0\0\0\x01",
@@ -24,18 +25,19 @@ const MAGIC: &[u8] = b"\x82SNAPPY\0";
 /// which is a Java `int`.
 const TELLTALE: &[u8] = b"\x82SN";
 
-pub(super) fn read(fields: &mut Fields, phase: Phase) -> Parsed {
-    let item = if fields.starts_with(TELLTALE)? {
+/// Whether the input is a bare block.
+pub(super) fn is_bare(fields: &mut Fields, phase: Phase) -> Result<bool, ErrorKind> {
+    Ok(phase == Phase::Start && !fields.starts_with(TELLTALE)?)
+}
+
+pub(super) fn read(fields: &mut Fields) -> Parsed {
+    if fields.starts_with(TELLTALE)? {
         fields.expect(MAGIC)?;
         let _versions: [u8; 8] = fields.take()?;
-        Item::Skip(0)
-    } else if phase == Phase::Start {
-        return raw::read(fields);
-    } else {
-        let block_len = fields.u32_be()?;
-        Item::Chunk(raw::read_block(fields, block_len)?)
-    };
-    Ok((item, Phase::Owing(0)))
+        return Ok(Header::skip(0));
+    }
+    let block_len = fields.u32_be()?;
+    raw::read_block(fields, block_len)
 }
 
 pub(super) fn header(block_len: u32) -> [u8; 8] {

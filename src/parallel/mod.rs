@@ -18,8 +18,9 @@ pub use reader::Reader;
 pub use writer::Writer;
 
 /// A batch ends with the chunk that takes its plaintext past this: two of Hadoop's, so that they
-/// can be interleaved. Batches are small so that threads finish together.
-const BATCH_LEN: usize = 400 << 10;
+/// can be interleaved. Batches are small so that threads finish together. A fuzzer gets tiny ones,
+/// so that its small inputs reach the threads.
+const BATCH_LEN: usize = if cfg!(fuzzing) { 256 } else { 400 << 10 };
 
 /// As [`decode_into`](crate::decode_into), on up to `threads` threads, the caller's included.
 ///

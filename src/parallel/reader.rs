@@ -20,10 +20,10 @@ use crate::{Error, Format};
 /// Larger than for a slice, since each batch costs two switches between threads.
 const STREAM_BATCH_LEN: usize = 2 * BATCH_LEN;
 /// A chunk larger than this, compressed or plain, is streamed on the caller's thread.
-const MAX_BATCH_LEN: usize = 8 << 20;
+const MAX_BATCH_LEN: usize = 20 * BATCH_LEN;
 /// A read shorter than this says that the source is the slower side, and that asking it for more
 /// could hold back bytes that are ready. It is what a full pipe gives.
-const BRISK_READ: usize = 64 << 10;
+const BRISK_READ: usize = if cfg!(fuzzing) { 64 } else { 64 << 10 };
 
 /// A [`Reader`](crate::Reader) that decodes ahead on worker threads.
 ///

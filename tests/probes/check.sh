@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Usage: check.sh TARGET...
+# Proves that no call can panic on each target, and holds Cortex-M4 to its flash budgets.
+set -euo pipefail
+cd "$(dirname "$0")"
+built=${CARGO_TARGET_DIR:-target}
+
+# The code and constants of a probe, less `memcpy` and its kin, which every firmware has.
+flash() {
+    local elf=$built/$1/release/$2 total shared
+    total=$(size -A "$elf" | awk '/^\.(text|rodata|data)/ { sum += $2 } END { print sum }')
+    shared=$(nm -S -t d -C "$elf" | sort -u -k1,1 |
+        awk 'NF > 3 && /__aeabi_mem|compiler_builtins::mem|[ :]mem(cpy|move|set|cmp)$/ { sum += $2 } END { print sum + 0 }')
+    echo $((total - shared))
+}
+
+report() {
+    local size=$(($(flash "$1" "$2") - $(flash "$1" empty)))
+    echo "$1: $2 takes $size bytes of flash${3:+, of at most $3}"
+    [ "$size" -le "${3:-$size}" ]
+}
+
+for target in "$@"; do
+    if log=$(cargo build --release --target "$target" --bin everything --features control 2>&1) ||
+        ! grep -q 'undefined.*a_panic_is_reachable' <<<"$log"; then
+        echo "$target: the control did not fail on its panic" >&2
+        exit 1
+    fi
+    cargo build -q --profile speed --target "$target"
+    cargo build -q --release --target "$target"
+    echo "$target: no call can panic, at opt-level 3 or s"
+    case $target in
+    thumbv7em-*) budgets=(2560 6144) ;;
+    *-none-*) budgets=("" "") ;;
+    *) continue ;;
+    esac
+    report "$target" one_shot "${budgets[0]}"
+    report "$target" streaming "${budgets[1]}"
+    report "$target" encoding
+done

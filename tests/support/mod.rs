@@ -1,0 +1,7 @@
+//! What the test suite and the fuzz targets share: streams built from scripts, an independent
+//! reading of each format, and the properties themselves.
+
+pub mod build;
+pub mod drive;
+pub mod properties;
+pub mod reference;
