@@ -119,6 +119,9 @@ fn without_mark(prefix: &[u8], is_whole: bool) -> Result<Format, Foreign> {
     if let Some(&(_, foreign)) = SIGNATURES.iter().find(|(mark, _)| prefix.starts_with(mark)) {
         return Err(foreign);
     }
+    if Format::Framed.layout().magic.starts_with(prefix) {
+        return Ok(Format::Framed);
+    }
     // Raw goes before a Hadoop frame of 16 MiB or more. A block can look like those headers by
     // chance, but those headers claim at most 127 bytes as a block, which soon fails.
     if holds(Format::Raw, false) {
@@ -126,9 +129,6 @@ fn without_mark(prefix: &[u8], is_whole: bool) -> Result<Format, Foreign> {
     }
     if hadoop_headers(prefix) == Ok(true) {
         return Ok(Format::Hadoop);
-    }
-    if Format::Framed.layout().magic.starts_with(prefix) {
-        return Ok(Format::Framed);
     }
     Err(Foreign::Unknown)
 }

@@ -71,7 +71,13 @@ impl Job {
     pub fn applies(&self, format: Format, size: Size) -> bool {
         // snap's `.sz` writer takes no blocks but its own.
         let can_produce = format != Format::Framed || matches!(self.producer, Producer::Snap);
-        can_produce && (size == Size::Large || !self.is_large_only)
+        match size {
+            Size::Huge => {
+                format == Format::Hadoop
+                    && (self.name == "decode_into" || self.name.contains("threads"))
+            }
+            _ => can_produce && (size == Size::Large || !self.is_large_only),
+        }
     }
 
     /// This crate, snap, and C++ if it is built and can do the job.
@@ -145,7 +151,7 @@ impl Kind {
 
     fn pieces<'a>(
         self,
-        workload: &Workload<'a>,
+        workload: &'a Workload,
         message: &Message,
     ) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         workload.plain[message.plain.clone()].chunks(self.sizes().0)

@@ -1,7 +1,8 @@
 //! Times every interface beside its peers, in one process, and prints ratios.
 //!
 //! `cargo bench -- WORD...` keeps the rows whose names hold every word. The files of the directory
-//! in `HADOOP_SNAPPY_CORPUS` are measured after the generated inputs.
+//! in `HADOOP_SNAPPY_CORPUS` are measured after the generated inputs. With
+//! `HADOOP_SNAPPY_DUMP`, the typical inputs are written to that directory for other benchmarks.
 
 #[cfg(cpp_peer)]
 mod cpp;
@@ -17,6 +18,8 @@ use jobs::{Job, Run};
 use workload::{Size, Workload};
 
 const INPUT_LEN: usize = 6 << 20;
+/// An input repeated to this length outweighs the start of a thread, and outgrows the caches.
+const HUGE_LEN: usize = 64 << 20;
 /// Small messages are cut from this much of an input: thousands of different ones.
 const MESSAGES_LEN: usize = 2 << 20;
 const ROUNDS: usize = 9;
@@ -38,6 +41,12 @@ fn main() {
             plain: data::generate(generator, seed, INPUT_LEN),
         })
         .collect();
+    if let Some(directory) = std::env::var_os("HADOOP_SNAPPY_DUMP") {
+        for Input { name, plain } in &generated[..data::TYPICAL.len()] {
+            std::fs::write(std::path::Path::new(&directory).join(name), plain).unwrap();
+        }
+        return;
+    }
     table(&generated, data::TYPICAL.len(), &words);
 
     if let Some(directory) = std::env::var_os("HADOOP_SNAPPY_CORPUS") {
@@ -84,13 +93,23 @@ struct Score {
 fn measure(job: &Job, format: Format, size: Size, inputs: &[Input]) -> Vec<Vec<Score>> {
     let workloads: Vec<_> = (inputs.iter())
         .map(|input| {
-            let len = if size == Size::Large { input.plain.len() } else { MESSAGES_LEN };
-            Workload::new(&input.plain[..len.min(input.plain.len())], format, size, job.producer)
+            let plain = match size {
+                Size::Huge => input.plain.iter().copied().cycle().take(HUGE_LEN).collect(),
+                Size::Large => input.plain.clone(),
+                Size::Page | Size::Message => {
+                    input.plain[..MESSAGES_LEN.min(input.plain.len())].to_vec()
+                }
+            };
+            Workload::new(plain, format, size, job.producer)
         })
         .collect();
     let contenders = job.contenders(format);
     let mut output =
-        vec![0; 2 * inputs.iter().map(|input| input.plain.len()).max().unwrap_or(0) + (1 << 20)];
+        vec![
+            0;
+            2 * workloads.iter().map(|workload| workload.plain.len()).max().unwrap_or(0)
+                + (1 << 20)
+        ];
     let mut scores =
         vec![vec![Score { bytes_per_second: 0.0, output_len: 0 }; contenders.len()]; inputs.len()];
     // Each round passes over all inputs, so that the branch predictor cannot learn one.

@@ -7,18 +7,20 @@ use hadoop_snappy::{Format, Level, Writer};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Size {
+    Huge,
     Large,
     Page,
     Message,
 }
 
 impl Size {
-    pub const ALL: [Self; 3] = [Self::Large, Self::Page, Self::Message];
+    pub const ALL: [Self; 4] = [Self::Large, Self::Huge, Self::Page, Self::Message];
 
     pub fn name(self, format: Format) -> &'static str {
         match self {
             Self::Large if format == Format::Raw => "213 KiB",
             Self::Large => "large",
+            Self::Huge => "64 MiB",
             Self::Page => "4 KiB",
             Self::Message => "300 B",
         }
@@ -27,7 +29,7 @@ impl Size {
     fn message_len(self, format: Format) -> usize {
         match self {
             Self::Large if format == Format::Raw => block_len(format),
-            Self::Large => usize::MAX,
+            Self::Large | Self::Huge => usize::MAX,
             Self::Page => 4096,
             Self::Message => 300,
         }
@@ -41,9 +43,9 @@ pub enum Producer {
     Ours(Level),
 }
 
-pub struct Workload<'a> {
+pub struct Workload {
     pub format: Format,
-    pub plain: &'a [u8],
+    pub plain: Vec<u8>,
     pub messages: Vec<Message>,
 }
 
@@ -73,11 +75,12 @@ fn cut(range: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
     range.clone().step_by(len).map(move |start| start..range.end.min(start.saturating_add(len)))
 }
 
-impl<'a> Workload<'a> {
-    pub fn new(plain: &'a [u8], format: Format, size: Size, producer: Producer) -> Self {
+impl Workload {
+    pub fn new(plain: Vec<u8>, format: Format, size: Size, producer: Producer) -> Self {
         let messages = cut(0..plain.len(), size.message_len(format))
-            .map(|range| Message::new(plain, range, format, producer));
-        Self { format, plain, messages: messages.collect() }
+            .map(|range| Message::new(&plain, range, format, producer))
+            .collect();
+        Self { format, plain, messages }
     }
 }
 

@@ -90,7 +90,8 @@ impl Block {
 /// A stream with a block for each script, and its plaintext. `seed` chooses what surrounds them.
 pub fn stream(format: Format, scripts: &[Vec<Op>], seed: u64) -> (Vec<u8>, Vec<u8>) {
     let limit = if format == Format::Framed { 65_536 } else { 200_000 };
-    let mut blocks: Vec<_> = scripts.iter().take(12).map(|script| Block::new(script, limit)).collect();
+    let mut blocks: Vec<_> =
+        scripts.iter().take(12).map(|script| Block::new(script, limit)).collect();
     let rng = &mut Rng::with_seed(seed);
     let stream = match format {
         Format::Hadoop => hadoop(&blocks, rng),

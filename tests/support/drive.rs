@@ -49,7 +49,8 @@ pub fn streaming(
 ) -> Outcome {
     let mut decoder = Decoder::new(format, window);
     let mut buffer = vec![DIRT; output_sizes.iter().max().unwrap() + 1];
-    let (mut input_sizes, mut output_sizes) = (input_sizes.iter().cycle(), output_sizes.iter().cycle());
+    let (mut input_sizes, mut output_sizes) =
+        (input_sizes.iter().cycle(), output_sizes.iter().cycle());
     let (mut rest, mut piece, mut last) = (input, &[][..], false);
     let mut bytes = Vec::new();
     loop {
@@ -57,7 +58,11 @@ pub fn streaming(
         let progress = match decoder.decode_into(piece, output, last) {
             Ok(progress) => progress,
             Err(error) => {
-                assert_eq!(decoder.decode_into(&[], &mut [0], true), Err(error), "errors are sticky");
+                assert_eq!(
+                    decoder.decode_into(&[], &mut [0], true),
+                    Err(error),
+                    "errors are sticky"
+                );
                 return Outcome { bytes, error: Some(error) };
             }
         };
@@ -74,7 +79,10 @@ pub fn streaming(
             }
             Status::Done => {
                 assert!(piece.is_empty() && last);
-                assert!(buffer.iter().all(|&byte| byte == DIRT), "output past the length was touched");
+                assert!(
+                    buffer.iter().all(|&byte| byte == DIRT),
+                    "output past the length was touched"
+                );
                 return Outcome { bytes, error: None };
             }
         }
@@ -85,7 +93,10 @@ pub fn streaming(
 pub fn inner(error: &io::Error) -> Error {
     let inner: Error = *error.get_ref().and_then(|inner| inner.downcast_ref()).expect("our error");
     let is_cut = inner.kind() == ErrorKind::Truncated;
-    assert_eq!(error.kind(), if is_cut { io::ErrorKind::UnexpectedEof } else { io::ErrorKind::InvalidData });
+    assert_eq!(
+        error.kind(),
+        if is_cut { io::ErrorKind::UnexpectedEof } else { io::ErrorKind::InvalidData }
+    );
     inner
 }
 
@@ -96,7 +107,11 @@ pub fn reading(mut reader: impl Read, size: usize) -> Outcome {
             Ok(0) => return Outcome { bytes, error: None },
             Ok(len) => bytes.extend(&buffer[..len]),
             Err(error) => {
-                assert_eq!(inner(&reader.read(&mut buffer).unwrap_err()), inner(&error), "errors are sticky");
+                assert_eq!(
+                    inner(&reader.read(&mut buffer).unwrap_err()),
+                    inner(&error),
+                    "errors are sticky"
+                );
                 return Outcome { bytes, error: Some(inner(&error)) };
             }
         }

@@ -20,7 +20,9 @@ pub fn uncut(format: Format, input: &[u8]) -> Outcome {
 pub fn agrees_with_reference(format: Format, input: &[u8]) {
     let ours = one_shot(format, input);
     match reference::read(format, input) {
-        Ok(plain) => assert!(ours.as_ref() == Ok(&plain), "we give {:?}", ours.map(|bytes| bytes.len())),
+        Ok(plain) => {
+            assert!(ours.as_ref() == Ok(&plain), "we give {:?}", ours.map(|bytes| bytes.len()))
+        }
         Err(Refusal::Invalid) => assert!(ours.is_err(), "we accept an invalid stream"),
         Err(Refusal::NoVerdict) => {}
     }
@@ -34,7 +36,9 @@ pub fn agrees_with_reference(format: Format, input: &[u8]) {
     }
     match (&ours, decoded_len(format, input)) {
         (Ok(plain), len) => assert_eq!(len, Ok(plain.len() as u64)),
-        (Err(error), Ok(len)) => assert!(len <= 22 * input.len() as u64 && error.offset() <= input.len() as u64),
+        (Err(error), Ok(len)) => {
+            assert!(len <= 22 * input.len() as u64 && error.offset() <= input.len() as u64)
+        }
         (Err(first), Err(in_header)) => assert!(first.offset() <= in_header.offset()),
     }
     assert!(decode_to_vec(format, input, usize::MAX) == ours);
@@ -42,7 +46,13 @@ pub fn agrees_with_reference(format: Format, input: &[u8]) {
 
 /// However input and output are cut, a window gives the same bytes and the same error as one-shot
 /// decoding, or else says that it is too small.
-pub fn streams_like_one_shot(format: Format, input: &[u8], window: usize, pieces: &[usize], outputs: &[usize]) {
+pub fn streams_like_one_shot(
+    format: Format,
+    input: &[u8],
+    window: usize,
+    pieces: &[usize],
+    outputs: &[usize],
+) {
     let expected = uncut(format, input);
     assert!(expected.result() == one_shot(format, input), "{expected:?}");
     let stream = |window| drive::streaming(format, input, vec![DIRT; window], pieces, outputs);
@@ -52,13 +62,18 @@ pub fn streams_like_one_shot(format: Format, input: &[u8], window: usize, pieces
     match outcome.error {
         Some(error) if error.kind() == ErrorKind::WindowTooSmall => {
             assert!(expected.bytes.starts_with(&outcome.bytes) || expected.error.is_some());
-            assert!(error.needed().unwrap() > window && required.is_err() | (required.unwrap_or(0) > window));
+            assert!(
+                error.needed().unwrap() > window
+                    && required.is_err() | (required.unwrap_or(0) > window)
+            );
         }
         _ => assert_eq!(outcome, expected),
     }
     match (required, expected.error) {
         (Ok(required), _) => assert_eq!(stream(required), expected),
-        (Err(error), Some(first)) => assert!(error == first || first.kind() == ErrorKind::BadChecksum),
+        (Err(error), Some(first)) => {
+            assert!(error == first || first.kind() == ErrorKind::BadChecksum)
+        }
         (Err(error), None) => panic!("only required_window finds {error}"),
     }
 }
@@ -66,13 +81,22 @@ pub fn streams_like_one_shot(format: Format, input: &[u8], window: usize, pieces
 /// Threads change neither bytes nor errors.
 pub fn threads_change_nothing(format: Format, input: &[u8], threads: usize, piece: usize) {
     let expected = uncut(format, input);
-    assert!(drive::one_shot(|output| parallel::decode_into(format, input, output, threads)) == expected.result());
+    assert!(
+        drive::one_shot(|output| parallel::decode_into(format, input, output, threads))
+            == expected.result()
+    );
     let half = &mut vec![0; expected.bytes.len() / 2];
-    assert_eq!(parallel::decode_into(format, input, half, threads), decode_into(format, input, half));
+    assert_eq!(
+        parallel::decode_into(format, input, half, threads),
+        decode_into(format, input, half)
+    );
     let reader = parallel::Reader::new(Reader::new(format, Trickle(input, piece)), threads);
     assert_eq!(drive::buffered(reader), expected);
 
-    let mut writer = parallel::Writer::new(Writer::new(format, Vec::new()).with_chunk_len(100).unwrap(), threads);
+    let mut writer = parallel::Writer::new(
+        Writer::new(format, Vec::new()).with_chunk_len(100).unwrap(),
+        threads,
+    );
     expected.bytes.chunks(piece).for_each(|piece| writer.write_all(piece).unwrap());
     let mut alone = Writer::new(format, Vec::new()).with_chunk_len(100).unwrap();
     alone.write_all(&expected.bytes).unwrap();
@@ -102,10 +126,22 @@ pub fn detection_is_stable(input: &[u8], cut: usize) {
 }
 
 /// Seeks agree with slices of the plaintext, and splits join to it, each ending with a record.
-pub fn index_is_exact(format: Format, input: &[u8], seeks: &[(u32, u16)], count: usize, delimiter: Option<u8>) {
+pub fn index_is_exact(
+    format: Format,
+    input: &[u8],
+    seeks: &[(u32, u16)],
+    count: usize,
+    delimiter: Option<u8>,
+) {
     let index = Index::from_slice(format, input);
-    assert_eq!(index, Index::from_reader(format, Cursor::new(input)).map_err(|error| drive::inner(&error)));
-    assert_eq!(index.as_ref().map(Index::plain_len).map_err(|error| *error), decoded_len(format, input));
+    assert_eq!(
+        index,
+        Index::from_reader(format, Cursor::new(input)).map_err(|error| drive::inner(&error))
+    );
+    assert_eq!(
+        index.as_ref().map(Index::plain_len).map_err(|error| *error),
+        decoded_len(format, input)
+    );
     let Ok(index) = index else { return };
     let whole = uncut(format, input);
 
@@ -115,7 +151,8 @@ pub fn index_is_exact(format: Format, input: &[u8], seeks: &[(u32, u16)], count:
     });
     let mut joined = Vec::new();
     for part in parts {
-        let is_whole_record = joined.is_empty() || delimiter.is_none() || joined.last() == delimiter.as_ref();
+        let is_whole_record =
+            joined.is_empty() || delimiter.is_none() || joined.last() == delimiter.as_ref();
         assert!(part.bytes.is_empty() || is_whole_record);
         joined.extend(part.bytes);
         if part.error.is_some() {
@@ -130,7 +167,11 @@ pub fn index_is_exact(format: Format, input: &[u8], seeks: &[(u32, u16)], count:
     for &(target, len) in seeks {
         let start = target as usize % (plain.len() + 10);
         let distance = start as i64 - reader.stream_position().unwrap() as i64;
-        let from = [SeekFrom::Start(start as u64), SeekFrom::Current(distance), SeekFrom::End(start as i64 - plain.len() as i64)];
+        let from = [
+            SeekFrom::Start(start as u64),
+            SeekFrom::Current(distance),
+            SeekFrom::End(start as i64 - plain.len() as i64),
+        ];
         assert_eq!(reader.seek(from[usize::from(len) % 3]).unwrap(), start as u64);
         let expected = plain.iter().skip(start).take(len.into());
         assert!(drive::reading(reader.by_ref().take(len.into()), 500).bytes.iter().eq(expected));
@@ -158,7 +199,8 @@ pub fn round_trips(format: Format, plain: &[u8], settings: Settings, piece: usiz
     assert!(one_shot(format, &stream).as_deref() == Ok(plain));
     assert!(required_window(format, &stream).unwrap() <= chunk_len);
 
-    let writer = Writer::new(format, Vec::new()).with_level(level).with_chunk_len(chunk_len).unwrap();
+    let writer =
+        Writer::new(format, Vec::new()).with_level(level).with_chunk_len(chunk_len).unwrap();
     let mut writer = writer.with_table_size(2 * table_len).unwrap();
     plain.chunks(piece).for_each(|piece| writer.write_all(piece).unwrap());
     assert!(writer.finish().unwrap() == stream, "the writer and the encoder differ");

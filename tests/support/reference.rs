@@ -61,7 +61,10 @@ fn hadoop(mut input: &[u8]) -> Read<Vec<u8>> {
     let mut plain = Vec::new();
     while !input.is_empty() {
         let (start, len) = (plain.len(), big_endian(&mut input)?);
-        if len == 0 && input.starts_with(&[0, 0, 0, 1, 0]) && !input[4..].starts_with(&[0, 0, 0, 3, 1, 0]) {
+        if len == 0
+            && input.starts_with(&[0, 0, 0, 1, 0])
+            && !input[4..].starts_with(&[0, 0, 0, 3, 1, 0])
+        {
             take(&mut input, 5)?;
         }
         while plain.len() - start < len {

@@ -1,0 +1,183 @@
+//! `cat`, `decompress`, `compress` and `convert`: one copy, with decoding and encoding optional.
+
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use hadoop_snappy::{Format, Level, Reader, Writer, parallel};
+
+use crate::args::{self, Decoding, Destination, Encoding, Part};
+use crate::failure::{Blame, Failure, Outcome, bad_usage};
+use crate::input::Input;
+use crate::output::Output;
+use crate::{Session, part};
+
+/// With this window, the usual chunks of every format decode.
+const AMPLE_WINDOW: usize = 64 << 10;
+
+pub struct Transfer<'a> {
+    pub decoding: Option<&'a Decoding>,
+    /// What to take of the one input, if not all of it.
+    pub part: Option<&'a Part>,
+    pub encoding: Option<(Format, &'a Encoding)>,
+}
+
+impl Transfer<'_> {
+    /// Makes one output if `destination` names it or the transfer `joins`, and else one an input.
+    pub fn run(
+        &self,
+        session: &mut Session,
+        inputs: &[Input],
+        destination: &Destination,
+        joins: bool,
+    ) -> Outcome {
+        let force = destination.force;
+        let all: Vec<_> = inputs.iter().collect();
+        match destination.output.as_deref() {
+            Some(path) if path != "-" => {
+                self.fill(session, &all, Output::create(path, &all, force)?)
+            }
+            output if output.is_some() || destination.stdout || joins => {
+                self.fill(session, &all, self.stdout(force)?)
+            }
+            _ => {
+                for input in inputs {
+                    let output = match input.path() {
+                        Some(path) => self
+                            .name_beside(path)
+                            .blame(input)
+                            .and_then(|path| Output::create(&path, &[input], force)),
+                        None => self.stdout(force),
+                    };
+                    let outcome = output.and_then(|output| self.fill(session, &[input], output));
+                    session.report.note(outcome);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn stdout(&self, force: bool) -> Outcome<Output> {
+        if self.encoding.is_some() && !force && io::stdout().is_terminal() {
+            bad_usage(
+                "compressed bytes are not written to a terminal; redirect them, or use -o or --force",
+            );
+        }
+        Ok(Output::standard())
+    }
+
+    fn name_beside(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut path = path.to_owned();
+        let has_suffix =
+            Format::ALL.iter().any(|&format| path.extension() == Some(suffix(format).as_ref()));
+        if self.decoding.is_some() && has_suffix {
+            path.set_extension("");
+        } else if self.encoding.is_none() {
+            return Err(io::Error::other(
+                "has no suffix to remove; name the output with -o, or use -c",
+            ));
+        }
+        Ok(match self.encoding {
+            Some((format, _)) => path.with_added_extension(suffix(format)),
+            None => path,
+        })
+    }
+
+    /// Copies `inputs` to `output`. A bad input is reported and passed over, and leaves no file.
+    fn fill(&self, session: &mut Session, inputs: &[&Input], mut output: Output) -> Outcome {
+        let name = output.to_string();
+        let is_complete = match self.encoding {
+            None => self.copy_all(session, inputs, &mut output, &name)?,
+            Some((format, encoding)) => {
+                let writer = writer(format, encoding, &mut output).blame(&name)?;
+                let mut writer = parallel::Writer::new(writer, session.threads);
+                let is_complete = self.copy_all(session, inputs, &mut writer, &name)?;
+                writer.finish().blame(&name)?;
+                is_complete
+            }
+        };
+        if is_complete { output.commit() } else { Ok(()) }
+    }
+
+    fn copy_all(
+        &self,
+        session: &mut Session,
+        inputs: &[&Input],
+        sink: &mut dyn Write,
+        name: &str,
+    ) -> Outcome<bool> {
+        let mut is_complete = true;
+        for input in inputs {
+            let read = match self.open(session, input) {
+                Ok(reader) => copy(reader, input, sink).blame(name)?,
+                Err(failure) => Err(failure),
+            };
+            is_complete &= session.report.note(read).is_some();
+        }
+        Ok(is_complete)
+    }
+
+    fn open<'a>(&self, session: &'a Session, input: &Input) -> Outcome<Box<dyn BufRead + 'a>> {
+        match (self.decoding, self.part) {
+            (Some(decoding), Some(part)) => {
+                part::open(session, input, decoding.source.format, part).blame(input)
+            }
+            (Some(decoding), None) => Ok(Box::new(decoder(session, input, decoding)?)),
+            (None, _) => {
+                Ok(Box::new(BufReader::with_capacity(1 << 20, input.open(&session.progress)?)))
+            }
+        }
+    }
+}
+
+pub fn decoder<'a>(
+    session: &'a Session,
+    input: &Input,
+    decoding: &Decoding,
+) -> Outcome<impl BufRead + use<'a>> {
+    let source = input.open(&session.progress)?;
+    let reader = match decoding.source.format {
+        Some(format) => Reader::new(format, source),
+        None => Reader::detect(source),
+    };
+    Ok(parallel::Reader::new(reader.with_window_limit(decoding.window_limit), session.threads))
+}
+
+fn writer<W>(
+    format: Format,
+    encoding: &Encoding,
+    sink: W,
+) -> Result<Writer<W>, hadoop_snappy::Error> {
+    let writer = Writer::new(format, sink).with_level(match encoding.level {
+        args::Level::Fast => Level::Fast,
+        args::Level::Dense => Level::Dense,
+    });
+    match encoding.window {
+        Some(window @ ..AMPLE_WINDOW) => writer.with_chunk_len(window),
+        _ => Ok(writer),
+    }
+}
+
+/// The outer error is the sink's, and the inner one the input's.
+pub fn copy(
+    mut reader: impl BufRead,
+    input: &Input,
+    sink: &mut dyn Write,
+) -> io::Result<Result<(), Failure>> {
+    loop {
+        let len = match reader.fill_buf().blame(input) {
+            Ok([]) => return Ok(Ok(())),
+            Ok(bytes) => sink.write_all(bytes).map(|()| bytes.len())?,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        reader.consume(len);
+    }
+}
+
+fn suffix(format: Format) -> &'static str {
+    match format {
+        Format::Framed => "sz",
+        Format::Raw => "raw",
+        Format::Orc => "orc-chunks",
+        _ => "snappy",
+    }
+}

@@ -1,0 +1,117 @@
+//! What is allocated, by a counting allocator. The count is per thread, so tests do not disturb it.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use hadoop_snappy::*;
+
+struct Counting;
+
+thread_local! {
+    static ALLOCATED: Cell<usize> = const { Cell::new(0) };
+}
+
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATED.set(ALLOCATED.get() + layout.size());
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The bytes that `job` asks for in all, whether or not it frees them.
+fn allocated(job: impl FnOnce()) -> usize {
+    let before = ALLOCATED.get();
+    job();
+    ALLOCATED.get() - before
+}
+
+#[test]
+fn the_counter_counts() {
+    assert_eq!(allocated(|| drop(std::hint::black_box(vec![0_u8; 100]))), 100);
+}
+
+#[test]
+fn the_core_never_allocates() {
+    let file = include_bytes!("../testdata/hadoop/spark_csv.snappy");
+    let (mut plain, mut stream, mut output) =
+        (vec![0; 519_087], vec![0; 600_000], vec![0; 519_087]);
+    let (mut window, mut table) = (vec![0; 65_536], vec![0; 4096]);
+    let bytes = allocated(|| {
+        assert_eq!(decode_into(Format::Hadoop, file, &mut plain), Ok(plain.len()));
+        for &format in Format::ALL {
+            Encoder::new(format, &mut table)
+                .with_level(Level::Dense)
+                .encode_into(&plain, &mut stream)
+                .unwrap();
+            let len = encode_into(format, &plain, &mut stream).unwrap();
+            for input in [&stream[..len], &stream[..len - 1]] {
+                let is_sound = input.len() == len;
+                assert_eq!(decode_into(format, input, &mut output).is_ok(), is_sound);
+                assert_eq!(decoded_len(format, input).is_ok(), is_sound || format == Format::Raw);
+                assert_eq!(required_window(format, input).is_ok(), is_sound);
+                assert_ne!(Format::detect(input, true), Detection::NeedMore);
+
+                let mut decoder = Decoder::new(format, &mut window[..]);
+                for piece in input.chunks(7) {
+                    assert_eq!(
+                        decoder.decode_into(piece, &mut output, false).unwrap().status,
+                        Status::NeedInput
+                    );
+                }
+                assert_eq!(decoder.decode_into(&[], &mut output, true).is_ok(), is_sound);
+
+                let mut decoder =
+                    SliceDecoder::new(format, input, heapless::Vec::<u8, 65_536>::new());
+                while decoder.decode_into(&mut output[..999]).is_ok_and(|len| len > 0) {}
+                assert_eq!(decoder.decode_into(&mut output).is_ok(), is_sound);
+            }
+        }
+    });
+    assert_eq!(bytes, 0);
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn memory_follows_the_data_and_not_its_claims() {
+    use std::io::{copy, sink};
+    let claims: [(Format, &[u8]); 4] = [
+        (Format::Raw, b"\xff\xff\xff\xff\x0f\0a"),
+        (Format::Hadoop, b"\xff\xff\xff\xff\x7f\xff\xff\xff\xff\xff\xff\xff\x0f\0a"),
+        (Format::Orc, b"\xff\xff\xffa"),
+        (Format::Framed, b"\xff\x06\0\0sNaPpY\xfe\xff\xff\xffa"),
+    ];
+    for (format, input) in claims {
+        let bytes = allocated(|| {
+            assert!(decode_to_vec(format, input, usize::MAX).is_err());
+            assert!(Index::from_slice(format, input).is_err());
+            assert!(copy(&mut Reader::new(format, input), &mut sink()).is_err());
+            assert!(
+                copy(&mut parallel::Reader::new(Reader::new(format, input), 2), &mut sink())
+                    .is_err()
+            );
+        });
+        assert!(bytes < 10_000, "{format}: {bytes}");
+    }
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn readers_and_writers_hold_one_chunk_however_long_the_stream() {
+    use std::io::{Read, copy, repeat, sink};
+    let cost = |len: u64| {
+        let stream = encode_to_vec(Format::Hadoop, &vec![0; len as usize]).unwrap();
+        allocated(|| {
+            assert_eq!(copy(&mut Reader::detect(&stream[..]), &mut sink()).unwrap(), len);
+            copy(&mut repeat(0).take(len), &mut Writer::new(Format::Hadoop, sink())).unwrap();
+        })
+    };
+    assert!(cost(5 << 20) == cost(50 << 20) && cost(5 << 20) < 2 << 20);
+}

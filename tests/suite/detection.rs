@@ -1,0 +1,97 @@
+//! Telling inputs apart by content.
+
+use hadoop_snappy::{Detection, ErrorKind, Foreign, Format, Reader, encode_to_vec};
+
+use crate::files::hex;
+use crate::support::{drive, properties};
+
+#[track_caller]
+fn assert_detects(input: &[u8], expected: Detection) {
+    assert_eq!(Format::detect(input, true), expected);
+    for cut in [0, 1, 3, 9, 100, 4095, 4096, 4097] {
+        properties::detection_is_stable(input, cut);
+    }
+}
+
+#[test]
+fn other_files_are_named_with_what_opens_them() {
+    let binary = |mark: &[u8]| [mark, &crate::noise(5000)].concat();
+    let files = [
+        (binary(b"PAR1"), Foreign::Parquet, "Parquet"),
+        (binary(b"ORC"), Foreign::Orc, "orc-tools"),
+        (binary(b"Obj\x01"), Foreign::Avro, "avro-tools"),
+        ([&b"Obj\x01\x02\x26avro.schema"[..], &[b'x'; 5000]].concat(), Foreign::Avro, "Avro"),
+        (binary(b"SEQ\x06"), Foreign::SequenceFile, "hadoop fs -text"),
+        (binary(b"\x1f\x8b\x08"), Foreign::Gzip, "gzip -d"),
+        (binary(b"\x28\xb5\x2f\xfd"), Foreign::Zstd, "zstd -d"),
+        (binary(b"\x04\x22\x4d\x18"), Foreign::Lz4, "lz4 -d"),
+        (crate::sample(9000), Foreign::Text, "plain text"),
+        (b"SEQUENCE,ORDER\n".into(), Foreign::Text, "plain text"),
+        (b"1\x01Hive\x02row\r\n".into(), Foreign::Text, "plain text"),
+        // As a block, this is the start of a literal, which must not be handed out.
+        (b"A dog".into(), Foreign::Text, "plain text"),
+        (format!("x{}", "é".repeat(3000)).into(), Foreign::Text, "plain text"),
+        (vec![0], Foreign::LoneZero, "name the format"),
+        (binary(b"\x89PNG"), Foreign::Unknown, "not a known"),
+        (b"ab\xff\xfe".into(), Foreign::Unknown, "not a known"),
+        (b"\x01ab".into(), Foreign::Unknown, "not a known"),
+        (b"ab\x00c".into(), Foreign::Unknown, "not a known"),
+        (hex("00000018 66747970 6d703432"), Foreign::Unknown, "not a known"),
+    ];
+    for (input, foreign, words) in files {
+        assert_detects(&input, Detection::Foreign(foreign));
+        let outcome = drive::buffered(Reader::detect(&input[..]));
+        let error = outcome.error.unwrap();
+        assert_eq!((outcome.bytes.len(), error.kind()), (0, ErrorKind::Unrecognized(foreign)));
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_raw_block_is_raw_whatever_its_first_bytes() {
+    // These lengths start `82 53`, `82 01`, `ff 06` and `ff 01`.
+    for len in [0x2982, 0x82, 0x37f, 0xff] {
+        assert_detects(
+            &encode_to_vec(Format::Raw, &crate::sample(len)).unwrap(),
+            Detection::Format(Format::Raw),
+        );
+    }
+    assert_detects(b"\x0d\x30Hello, world!", Detection::Format(Format::Raw));
+    // Its first bytes also read as the headers of a large Hadoop frame.
+    assert_detects(&hex("0c 2c 0000 00000003 01 0061 000000"), Detection::Format(Format::Raw));
+}
+
+#[test]
+fn damage_after_sound_headers_is_damage() {
+    let formats = [
+        ("", Format::Hadoop),
+        ("0000", Format::Hadoop),
+        ("00000000 00000001 00 0000", Format::Hadoop),
+        ("00000005 00000004 05 ffffff", Format::Hadoop),
+        ("02000000 00000003 010061 00000003", Format::Hadoop),
+        ("ff0600", Format::Framed),
+        ("ff060000734e6150", Format::Framed),
+        ("82534e00", Format::Xerial),
+        ("8080 04 f4ffff 00", Format::Raw),
+        ("c3", Format::Raw),
+    ];
+    for (input, format) in formats {
+        assert_detects(&hex(input), Detection::Format(format));
+    }
+    assert_detects(&[0; 9000], Detection::Format(Format::Hadoop));
+    assert_detects(&hex(&"00000000 00000001 00".repeat(600)), Detection::Format(Format::Hadoop));
+}
+
+#[test]
+fn a_mark_decides_at_once() {
+    let starts = [
+        ("00000000 00000001 00 0000000d 0000000f 0d", Format::Hadoop),
+        ("ff060000734e61507059", Format::Framed),
+        ("82534e", Format::Xerial),
+    ];
+    for (start, format) in starts {
+        let start = hex(start);
+        assert_eq!(Format::detect(&start, false), Detection::Format(format));
+        assert_eq!(Format::detect(&start[..start.len() - 1], false), Detection::NeedMore);
+    }
+}

@@ -1,0 +1,96 @@
+//! Threads, on inputs large enough to start them.
+
+use std::io::{self, BufRead, Read, Write};
+
+use hadoop_snappy::*;
+
+use crate::support::{build, drive, properties};
+use crate::{encode_in_chunks, sample};
+
+const LEN: usize = 3 << 20;
+
+#[test]
+fn bytes_and_errors_are_the_same_at_any_thread_count() {
+    let plain = sample(LEN);
+    for &format in Format::ALL {
+        let sound = encode_to_vec(format, &plain).unwrap();
+        let len = sound.len() as u32;
+        let smashed: Vec<_> = [len / 2, len - 9000]
+            .into_iter()
+            .flat_map(|at| (at..at + 20).map(|at| (at, 0xff)))
+            .collect();
+        for (threads, edits) in [(0, &[][..]), (2, &smashed), (5, &[(len - 9, 0)])] {
+            let mut stream = sound.clone();
+            build::damage(&mut stream, edits);
+            assert_eq!(properties::uncut(format, &stream).error.is_some(), !edits.is_empty());
+            properties::threads_change_nothing(format, &stream, threads, 100_000);
+        }
+    }
+}
+
+#[test]
+fn a_chunk_too_large_to_hold_is_streamed_between_the_others() {
+    let (small, large) = (sample(LEN), vec![7; 9 << 20]);
+    let parts = [
+        encode_to_vec(Format::Hadoop, &small).unwrap(),
+        encode_in_chunks(Format::Hadoop, &large, large.len()),
+    ];
+    let stream = [&parts[0][..], &parts[1], &parts[0]].concat();
+    let outcome = drive::buffered(parallel::Reader::new(Reader::detect(&stream[..]), 2));
+    assert!(outcome.result() == Ok([&small[..], &large, &small].concat()));
+}
+
+/// Fails every read.
+struct Unplugged;
+
+impl Read for Unplugged {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::other("unplugged"))
+    }
+}
+
+#[test]
+fn an_error_of_the_source_waits_behind_the_bytes_before_it() {
+    let plain = sample(LEN);
+    let stream = encode_to_vec(Format::Hadoop, &plain).unwrap();
+    // Reads of exactly a full pipe keep the reader asking for more.
+    let padding = vec![0; stream.len().next_multiple_of(65_536) - stream.len()];
+    let padded = [&stream[..], &padding].concat();
+    let source = drive::Trickle(&padded, 65_536).chain(Unplugged);
+    let mut bytes = Vec::new();
+    let error =
+        parallel::Reader::new(Reader::detect(source), 2).read_to_end(&mut bytes).unwrap_err();
+    assert!(error.to_string() == "unplugged" && bytes == plain);
+}
+
+#[test]
+fn reading_and_writing_run_ahead_but_not_far() {
+    let plain = sample(LEN).repeat(8);
+    let stream = encode_to_vec(Format::Hadoop, &plain).unwrap();
+    let mut reader = parallel::Reader::new(Reader::detect(&stream[..]), 2);
+    reader.read_exact(&mut vec![0; 2 << 20]).unwrap();
+    reader.fill_buf().unwrap();
+    let read = (stream.len() - reader.into_inner().len()) * (plain.len() / stream.len());
+    assert!((3 << 20..8 << 20).contains(&read), "{read}");
+
+    let mut sink = Vec::new();
+    let mut writer = parallel::Writer::new(Writer::new(Format::Hadoop, &mut sink), 2);
+    writer.write_all(&plain).unwrap();
+    std::mem::forget(writer);
+    let held = plain.len() as u64 - decoded_len(Format::Hadoop, &sink).unwrap();
+    assert!((1 << 20..4 << 20).contains(&held), "{held}");
+}
+
+#[test]
+fn a_writer_can_take_threads_midway_and_flush() {
+    let plain = sample(LEN);
+    let mut writer = Writer::new(Format::Xerial, Vec::new());
+    writer.write_all(&plain[..40_000]).unwrap();
+    let mut writer = parallel::Writer::new(writer, 2);
+    writer.write_all(&plain[40_000..2 << 20]).unwrap();
+    writer.flush().unwrap();
+    writer.write_all(&plain[2 << 20..]).unwrap();
+    writer.try_finish().unwrap();
+    assert!(writer.write(b"late").is_err());
+    assert!(writer.finish().unwrap() == encode_to_vec(Format::Xerial, &plain).unwrap());
+}
