@@ -16,7 +16,18 @@ pub(crate) fn masked(bytes: &[u8]) -> u32 {
 #[cfg(feature = "std")]
 use crc32c::crc32c;
 
-#[cfg(not(feature = "std"))]
+/// A table does not compress, so a browser makes its own, at a size that the data repays.
+#[cfg(all(not(feature = "std"), target_family = "wasm"))]
+fn crc32c(bytes: &[u8]) -> u32 {
+    let algorithm = core::hint::black_box(&crc::CRC_32_ISCSI);
+    if bytes.len() < 2048 {
+        crc::Crc::<u32, crc::NoTable>::new(algorithm).checksum(bytes)
+    } else {
+        crc::Crc::<u32, crc::Table<16>>::new(algorithm).checksum(bytes)
+    }
+}
+
+#[cfg(all(not(feature = "std"), not(target_family = "wasm")))]
 fn crc32c(bytes: &[u8]) -> u32 {
     static CASTAGNOLI: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISCSI);
     CASTAGNOLI.checksum(bytes)

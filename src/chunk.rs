@@ -50,6 +50,8 @@ pub(crate) struct Decoded {
     pub result: Result<(), Error>,
 }
 
+// Inlining the walk lets firmware that names one format drop the others, and saves a tenth of the
+// time of a small message. A browser would rather have one copy.
 impl<'a> Chunks<'a> {
     pub(crate) fn new(framing: Framing, input: &'a [u8], last: bool) -> Self {
         Self { framing, rest: input, last, is_cut: false }
@@ -57,7 +59,7 @@ impl<'a> Chunks<'a> {
 
     /// The next chunk, if its [`room`](Chunk::room) is at most `room`. The walk stays before a
     /// chunk that it declines, and before an error.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn next_within(&mut self, room: usize) -> Result<Option<Chunk<'a>>, Error> {
         loop {
             if self.is_cut {
@@ -84,7 +86,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// Decodes chunks straight into `output` for as long as they fit.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn decode_into(&mut self, output: &mut [u8]) -> Decoded {
         let mut written = 0;
         let result = self.decode_pairs(output, &mut written);
@@ -192,7 +194,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Decodes what `lane` has left, and adds the bytes that may be released to `written`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn finish(&self, lane: &mut Lane, written: &mut usize) -> Result<(), Error> {
         let mut block = self.header.block();
         block.advance(lane.read, lane.written);

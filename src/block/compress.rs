@@ -4,7 +4,7 @@ use core::mem::replace;
 use core::num::NonZeroUsize;
 
 use super::tag::{MIN_COPY, TagWriter};
-use super::{FRAGMENT, WIDE, dense, view, with_best_instructions};
+use super::{FRAGMENT, dense, view, with_best_instructions};
 
 /// How hard an encoder looks for matches. Any Snappy decoder reads either level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,7 +69,11 @@ pub(crate) fn compress(
             move || search::<4, 3>(fragment, table, room),
         ),
         // With every length a constant, the limits need no registers: 8% faster.
-        Level::Fast if WIDE && fragment.len() == FRAGMENT && table.len() == FULL_TABLE_LEN => {
+        Level::Fast
+            if cfg!(target_pointer_width = "64")
+                && fragment.len() == FRAGMENT
+                && table.len() == FULL_TABLE_LEN =>
+        {
             with_best_instructions(
                 #[inline(always)]
                 move || {

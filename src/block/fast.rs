@@ -48,7 +48,7 @@ impl Lane<'_> {
     }
 
     /// Decodes one tag of any kind.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn step(&mut self) -> Option<()> {
         let Tag { size, len, offset } = Tag::parse(self.input.get(self.read..)?)?;
         if let Some(offset) = offset {

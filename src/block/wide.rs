@@ -92,7 +92,11 @@ fn step(tag: &[u8; REACH], output: &mut [u8], written: usize) -> Option<usize> {
             *source.first_chunk::<WIDTH>()?;
     } else {
         cold_path();
-        *view_mut(output, written)? = *source;
+        // As one copy, this would be a call in WebAssembly, for which the loop would spill.
+        let [head, tail] = *source.as_chunks::<WIDTH>().0.first_chunk()?;
+        let room = view_mut::<MAX_COPY>(output, written)?;
+        *room.first_chunk_mut()? = head;
+        *room.last_chunk_mut()? = tail;
     }
     Some(len)
 }

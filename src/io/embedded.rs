@@ -2,7 +2,6 @@
 
 use embedded_io::{BufRead, ErrorType, Read, Write};
 
-use super::outbox::Outbox;
 use super::{IoError, Reader, Writer};
 
 impl<E: embedded_io::Error> embedded_io::Error for IoError<E> {
@@ -58,12 +57,12 @@ impl<W: ErrorType> ErrorType for Writer<W> {
 
 impl<W: Write> Write for Writer<W> {
     fn write(&mut self, data: &[u8]) -> Result<usize, Self::Error> {
-        self.blocking(on_drop, |outbox, sink| outbox.write(data, push(sink)))
+        self.blocking(on_drop, |outbox, sink| outbox.write(data, &mut push(sink)))
     }
 
     fn flush(&mut self) -> Result<(), Self::Error> {
         self.blocking(on_drop, |outbox, sink| {
-            outbox.flush(push(sink))?;
+            outbox.flush(&mut push(sink))?;
             uninterrupted(|| sink.flush()).map_err(IoError::Io)
         })
     }
@@ -74,19 +73,27 @@ impl<W: Write> Writer<W> {
     ///
     /// # Errors
     ///
-    /// Those of the sink.
+    /// Those of the sink. To be able to try again, call
+    /// [`try_finish_embedded`](Self::try_finish_embedded) first.
     pub fn finish_embedded(mut self) -> Result<W, IoError<W::Error>> {
-        let result = self.blocking(on_drop, finish);
+        let result = self.try_finish_embedded();
         let sink = self.into_sink();
         result.map(|()| sink)
     }
-}
 
-fn finish<W: Write>(outbox: &mut Outbox, sink: &mut W) -> Result<(), IoError<W::Error>> {
-    outbox.finish(push(sink))?;
-    uninterrupted(|| sink.flush()).map_err(IoError::Io)
+    /// Ends the stream and flushes an `embedded_io` sink. Later writes fail.
+    ///
+    /// # Errors
+    ///
+    /// Those of the sink. After one that passes, call again.
+    pub fn try_finish_embedded(&mut self) -> Result<(), IoError<W::Error>> {
+        self.blocking(on_drop, |outbox, sink| {
+            outbox.finish(&mut push(sink))?;
+            uninterrupted(|| sink.flush()).map_err(IoError::Io)
+        })
+    }
 }
 
 fn on_drop<W: Write>(writer: &mut Writer<W>) {
-    _ = writer.blocking(on_drop, finish);
+    _ = writer.try_finish_embedded();
 }

@@ -10,6 +10,9 @@ use crate::block::useful_table_len;
 use crate::encoder::Options;
 use crate::{Error, ErrorKind};
 
+/// Writes to the sink. It is called once a chunk, so one copy of the code can serve every sink.
+type Push<'a, E> = &'a mut dyn FnMut(&[u8]) -> Result<usize, E>;
+
 /// Encodes into a buffer of its own, and grows that and its table only as far as the data asks.
 pub(crate) struct Packer {
     pub options: Options,
@@ -33,10 +36,7 @@ impl Packer {
         Ok(())
     }
 
-    pub fn send<E>(
-        &mut self,
-        mut write: impl FnMut(&[u8]) -> Result<usize, E>,
-    ) -> Result<(), IoError<E>> {
+    pub fn send<E>(&mut self, write: Push<E>) -> Result<(), IoError<E>> {
         while !self.unsent.is_empty() {
             match write(&self.buffer[self.unsent.clone()]).map_err(IoError::Io)? {
                 0 => return Err(IoError::WriteZero),
@@ -60,11 +60,7 @@ impl Outbox {
     }
 
     #[inline]
-    pub fn write<E>(
-        &mut self,
-        data: &[u8],
-        mut write: impl FnMut(&[u8]) -> Result<usize, E>,
-    ) -> Result<usize, IoError<E>> {
+    pub fn write<E>(&mut self, data: &[u8], write: Push<E>) -> Result<usize, IoError<E>> {
         if self.is_finished {
             return Err(Error::new(ErrorKind::Finished, 0).into());
         }
@@ -77,7 +73,7 @@ impl Outbox {
         }
         let block_len = self.packer.options.block_len().get();
         if self.staged.len() >= block_len {
-            self.emit(&mut write)?;
+            self.emit(write)?;
         }
         self.packer.send(write)?;
         let data = &data[..data.len().min(block_len - self.staged.len())];
@@ -91,26 +87,17 @@ impl Outbox {
     }
 
     /// Sends all that was written, unless it is part of a raw block.
-    pub fn flush<E>(
-        &mut self,
-        write: impl FnMut(&[u8]) -> Result<usize, E>,
-    ) -> Result<(), IoError<E>> {
+    pub fn flush<E>(&mut self, write: Push<E>) -> Result<(), IoError<E>> {
         if self.packer.options.is_raw() && !self.is_finished { Ok(()) } else { self.emit(write) }
     }
 
-    pub fn finish<E>(
-        &mut self,
-        write: impl FnMut(&[u8]) -> Result<usize, E>,
-    ) -> Result<(), IoError<E>> {
+    pub fn finish<E>(&mut self, write: Push<E>) -> Result<(), IoError<E>> {
         self.is_finished = true;
         self.emit(write)
     }
 
-    fn emit<E>(
-        &mut self,
-        mut write: impl FnMut(&[u8]) -> Result<usize, E>,
-    ) -> Result<(), IoError<E>> {
-        self.packer.send(&mut write)?;
+    fn emit<E>(&mut self, write: Push<E>) -> Result<(), IoError<E>> {
+        self.packer.send(write)?;
         if !self.staged.is_empty() || !self.has_started {
             self.packer.pack(!self.has_started, &self.staged)?;
             self.staged.clear();

@@ -79,12 +79,12 @@ impl<R: Read> BufRead for Reader<R> {
 impl<W: Write> Write for Writer<W> {
     #[inline]
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        Ok(self.blocking(on_drop, |outbox, sink| outbox.write(data, push(sink)))?)
+        Ok(self.blocking(on_drop, |outbox, sink| outbox.write(data, &mut push(sink)))?)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         self.blocking(on_drop, |outbox, sink| {
-            outbox.flush(push(sink))?;
+            outbox.flush(&mut push(sink))?;
             uninterrupted(|| sink.flush())
         })
     }
@@ -109,7 +109,7 @@ impl<W: Write> Writer<W> {
     /// Those of the sink. After one such as `WouldBlock`, call again.
     pub fn try_finish(&mut self) -> io::Result<()> {
         self.blocking(on_drop, |outbox, sink| {
-            outbox.finish(push(sink))?;
+            outbox.finish(&mut push(sink))?;
             uninterrupted(|| sink.flush())
         })
     }

@@ -73,18 +73,18 @@ impl<R: AsyncRead + Unpin> AsyncBufRead for Reader<R> {
 impl<W: AsyncWrite + Unpin> AsyncWrite for Writer<W> {
     fn poll_write(self: Pin<&mut Self>, cx: &mut Context, data: &[u8]) -> Poll<io::Result<usize>> {
         let (outbox, sink) = self.get_mut().parts();
-        to_poll(outbox.write(data, push(sink, cx)))
+        to_poll(outbox.write(data, &mut push(sink, cx)))
     }
 
     fn poll_flush(self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
         let (outbox, sink) = self.get_mut().parts();
-        ready!(to_poll(outbox.flush(push(sink, cx))))?;
+        ready!(to_poll(outbox.flush(&mut push(sink, cx))))?;
         to_poll(attempt(|| Pin::new(&mut *sink).poll_flush(cx)).map_err(IoError::Io))
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
         let (outbox, sink) = self.get_mut().parts();
-        ready!(to_poll(outbox.finish(push(sink, cx))))?;
+        ready!(to_poll(outbox.finish(&mut push(sink, cx))))?;
         to_poll(attempt(|| Pin::new(&mut *sink).poll_shutdown(cx)).map_err(IoError::Io))
     }
 }

@@ -117,8 +117,8 @@ impl Workers {
             batch.result?;
             let (outbox, sink) = inner.parts();
             // The magic, and whatever an interrupted flush left.
-            outbox.flush(push(sink))?;
-            batch.packer.send(push(sink))?;
+            outbox.flush(&mut push(sink))?;
+            batch.packer.send(&mut push(sink))?;
         }
         Ok(self.sending.take())
     }

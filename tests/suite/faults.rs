@@ -235,14 +235,14 @@ fn embedded_readers_and_writers_resume() {
         assert_eq!(bytes, plain);
         retry.assert_saw(kind);
 
-        // A raw block is sent only by finishing, which this trait cannot repeat.
-        if format != Format::Raw {
-            let mut writer = writer(format, at, kind);
-            retry.write_all(plain, |bytes| Write::write(&mut writer, bytes).map_err(back));
-            retry.call(|| Write::flush(&mut writer).map_err(back));
-            retry.assert_saw(kind);
-            assert_eq!(writer.finish_embedded().unwrap().file.get_ref(), stream);
-        }
+        let mut writer = writer(format, at, kind);
+        retry.write_all(&plain[..200], |bytes| Write::write(&mut writer, bytes).map_err(back));
+        retry.call(|| Write::flush(&mut writer).map_err(back));
+        assert_eq!(writer.get_ref().file.get_ref().is_empty(), format == Format::Raw);
+        retry.write_all(&plain[200..], |bytes| Write::write(&mut writer, bytes).map_err(back));
+        retry.call(|| writer.try_finish_embedded().map_err(back));
+        retry.assert_saw(kind);
+        assert_eq!(writer.finish_embedded().unwrap().file.get_ref(), stream);
     });
 }
 

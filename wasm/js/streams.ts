@@ -1,0 +1,99 @@
+// A `TransformStream` must hand over all that a written chunk yields at once, which may be 21 times
+// the chunk. These streams make a piece only when one is read.
+
+import { newDecoder, newEncoder, pieces } from "./codec.js";
+import type { Bytes, Codec, DecodeStreamOptions, EncodeOptions, Input } from "./codec.js";
+
+/** A write or a close that is waiting for its output to be read. */
+interface Job {
+  pieces: Iterator<Bytes, void>;
+  isLast: boolean;
+  resolve(): void;
+  reject(reason: unknown): void;
+}
+
+class CodecStream implements ReadableWritablePair<Bytes, Input> {
+  readonly readable: ReadableStream<Bytes>;
+  readonly writable: WritableStream<Input>;
+
+  constructor(codec: Codec) {
+    let output: ReadableStreamDefaultController<Bytes>;
+    let input: WritableStreamDefaultController;
+    let job: Job | undefined;
+    let isWanted = false;
+    let isOver = false;
+
+    const fail = (reason: unknown) => {
+      if (isOver) return;
+      isOver = true;
+      codec.free();
+      output.error(reason);
+      job?.reject(reason);
+      job = undefined;
+      // Not at once: an abort may be in the middle of erroring this side itself.
+      queueMicrotask(() => input.error(reason));
+    };
+
+    const advance = () => {
+      if (!job || !isWanted) return;
+      try {
+        const next = job.pieces.next();
+        if (!next.done) {
+          isWanted = false;
+          return output.enqueue(next.value);
+        }
+      } catch (error) {
+        return fail(error);
+      }
+      if (job.isLast) {
+        isOver = true;
+        codec.free();
+        output.close();
+      }
+      job.resolve();
+      job = undefined;
+    };
+
+    const submit = (chunk: Input, isLast: boolean) =>
+      new Promise<void>((resolve, reject) => {
+        if (isOver) return reject(new TypeError("the stream has ended"));
+        job = { pieces: pieces(codec, chunk, isLast), isLast, resolve, reject };
+        advance();
+      });
+
+    this.readable = new ReadableStream<Bytes>(
+      {
+        start: (controller) => void (output = controller),
+        pull() {
+          isWanted = true;
+          advance();
+        },
+        cancel: fail,
+      },
+      { highWaterMark: 0 },
+    );
+    this.writable = new WritableStream<Input>({
+      start(controller) {
+        input = controller;
+        // The `abort` hook would wait for a write in flight, which waits for a reader.
+        controller.signal.onabort = () => fail(controller.signal.reason);
+      },
+      write: (chunk) => submit(chunk, false),
+      close: () => submit(new Uint8Array(), true),
+    });
+  }
+}
+
+/** Decodes for `pipeThrough`, in pieces of at most 256 KiB. Good bytes come before an error. */
+export class DecodeStream extends CodecStream {
+  constructor(options: DecodeStreamOptions = {}) {
+    super(newDecoder(options));
+  }
+}
+
+/** Encodes for `pipeThrough`, in pieces of at most 256 KiB. */
+export class EncodeStream extends CodecStream {
+  constructor(options: EncodeOptions = {}) {
+    super(newEncoder(options));
+  }
+}
