@@ -33,7 +33,7 @@ fs.writeFileSync(`${bindings}/module.js`, `export default Uint8Array.from(${JSON
 fs.writeFileSync(`${bindings}/module.d.ts`, "declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;");
 
 run("tsc");
-fs.copyFileSync(`${bindings}/core.d.ts`, "dist/core.d.ts");
+fs.rmSync("dist/codec.d.ts");
 
 // js/ and the bindings import each other as one directory, as tsconfig.json's rootDirs says.
 fs.cpSync("js", `${bindings}/js`, { recursive: true });

@@ -205,6 +205,12 @@ pub fn round_trips(format: Format, plain: &[u8], settings: Settings, piece: usiz
     plain.chunks(piece).for_each(|piece| writer.write_all(piece).unwrap());
     assert!(writer.finish().unwrap() == stream, "the writer and the encoder differ");
 
+    if format == Format::Framed {
+        let mut theirs = Vec::new();
+        snap::read::FrameDecoder::new(&stream[..]).read_to_end(&mut theirs).unwrap();
+        assert!(theirs == plain);
+    }
+
     let default = encode_to_vec(format, plain).unwrap();
     assert!(reference::read(format, &default).as_deref() == Ok(plain));
 }

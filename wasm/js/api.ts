@@ -1,16 +1,11 @@
-import { FORMATS, indexIn, newDecoder, newEncoder, pieces, toBytes } from "./codec.js";
-import type { Bytes, Codec, DecodeStreamOptions, EncodeOptions, Format, Input } from "./codec.js";
+import { type Codec, FORMATS, indexIn, newDecoder, newEncoder, pieces, toBytes } from "./codec.js";
 import * as core from "./core.js";
 import { SnappyError } from "./error.js";
+import type { Bytes, DecodeOptions, EncodeOptions, Format, Input } from "./types.js";
 
 export { DecodeStream, EncodeStream } from "./streams.js";
 export { SnappyError };
-export type { DecodeStreamOptions, EncodeOptions, Format };
-
-export interface DecodeOptions extends DecodeStreamOptions {
-  /** Longer output is refused with the kind `OutputTooSmall`. The default is 256 MiB. */
-  maxOutputLength?: number;
-}
+export type { DecodeOptions, DecodeStreamOptions, EncodeOptions, Format } from "./types.js";
 
 /** The crate's `Format::DETECT_LEN`. */
 const DETECT_LENGTH = 4096;

@@ -1,27 +1,10 @@
 // Checks arguments, and feeds the module a bounded piece at a time, since its memory never shrinks.
 
 import * as core from "./core.js";
+import type { Bytes, DecodeStreamOptions, EncodeOptions, Format, Input } from "./types.js";
 
 /** In the order of the crate's `Format::ALL`. */
-export const FORMATS = ["hadoop", "framed", "xerial", "orc", "raw"] as const;
-export type Format = (typeof FORMATS)[number];
-
-export type Input = ArrayBufferView | ArrayBuffer;
-export type Bytes = Uint8Array<ArrayBuffer>;
-
-export interface DecodeStreamOptions {
-  /** By default it is told by content, which works for all but `orc`. */
-  format?: Format;
-}
-
-export interface EncodeOptions {
-  /** The default is `hadoop`. A `raw` block is held in memory until its end. */
-  format?: Format;
-  /** `dense` is smaller and several times slower. The default is `fast`. */
-  level?: "fast" | "dense";
-  /** The most plaintext in a chunk, and so the window that a decoder needs. */
-  chunkLength?: number;
-}
+export const FORMATS: Format[] = ["hadoop", "framed", "xerial", "orc", "raw"];
 
 export type Codec = core.Decoder | core.Encoder;
 

@@ -1,8 +1,8 @@
 // A `TransformStream` must hand over all that a written chunk yields at once, which may be 21 times
 // the chunk. These streams make a piece only when one is read.
 
-import { newDecoder, newEncoder, pieces } from "./codec.js";
-import type { Bytes, Codec, DecodeStreamOptions, EncodeOptions, Input } from "./codec.js";
+import { type Codec, newDecoder, newEncoder, pieces } from "./codec.js";
+import type { Bytes, DecodeStreamOptions, EncodeOptions, Input } from "./types.js";
 
 /** A write or a close that is waiting for its output to be read. */
 interface Job {
@@ -16,6 +16,7 @@ class CodecStream implements ReadableWritablePair<Bytes, Input> {
   readonly readable: ReadableStream<Bytes>;
   readonly writable: WritableStream<Input>;
 
+  /** @internal */
   constructor(codec: Codec) {
     let output: ReadableStreamDefaultController<Bytes>;
     let input: WritableStreamDefaultController;

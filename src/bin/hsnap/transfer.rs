@@ -14,6 +14,10 @@ use crate::{Session, part};
 /// With this window, the usual chunks of every format decode.
 const AMPLE_WINDOW: usize = 64 << 10;
 
+/// Small enough to stay in the cache. A buffer large enough to be mapped by itself also starts just
+/// past a page, where the kernel's copy is five times slower on some AMD processors.
+const READ_LEN: usize = 96 << 10;
+
 pub struct Transfer<'a> {
     pub decoding: Option<&'a Decoding>,
     /// What to take of the one input, if not all of it.
@@ -123,7 +127,7 @@ impl Transfer<'_> {
             }
             (Some(decoding), None) => Ok(Box::new(decoder(session, input, decoding)?)),
             (None, _) => {
-                Ok(Box::new(BufReader::with_capacity(1 << 20, input.open(&session.progress)?)))
+                Ok(Box::new(BufReader::with_capacity(READ_LEN, input.open(&session.progress)?)))
             }
         }
     }
