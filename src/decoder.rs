@@ -27,7 +27,7 @@ use crate::{Error, ErrorKind, Format, Window};
 /// loop {
 ///     let progress = decoder.decode_into(input, &mut output, pieces.len() == 0)?;
 ///     input = &input[progress.consumed..];
-///     text.extend(&output[..progress.written]);
+///     text.extend_from_slice(&output[..progress.written]);
 ///     match progress.status {
 ///         Status::NeedInput => input = pieces.next().unwrap(),
 ///         Status::NeedOutput => {}

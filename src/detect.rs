@@ -113,7 +113,7 @@ fn without_mark(prefix: &[u8], is_whole: bool) -> Result<Format, Foreign> {
     if is_whole && holds(Format::Raw, true) {
         return Ok(Format::Raw);
     }
-    if is_text(prefix) {
+    if is_text(prefix) || is_wide_text(prefix, is_whole) {
         return Err(Foreign::Text);
     }
     if let Some(&(_, foreign)) = SIGNATURES.iter().find(|(mark, _)| prefix.starts_with(mark)) {
@@ -149,12 +149,24 @@ fn hadoop_headers(prefix: &[u8]) -> Result<bool, Error> {
 fn is_text(prefix: &[u8]) -> bool {
     let is_utf8 = str::from_utf8(prefix)
         .map_or_else(|error| error.error_len().is_none() && error.valid_up_to() > 0, |_| true);
-    let is_printable = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace();
     let is_separator = |byte: &u8| matches!(byte, 1..=3);
     is_utf8
         && prefix.first().is_some_and(is_printable)
         && !prefix.starts_with(b"Obj\x01")
         && prefix.iter().all(|byte| is_printable(byte) || is_separator(byte))
+}
+
+/// Latin text in UTF-16 or UTF-32, whose zeros read as tags of one-byte literals. Only a byte order
+/// mark, as a block's length, keeps those valid for long.
+fn is_wide_text(prefix: &[u8], is_whole: bool) -> bool {
+    let zeros = prefix.iter().filter(|&&byte| byte == 0).count();
+    (is_whole || matches!(prefix, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]))
+        && zeros * 5 >= prefix.len() * 2
+        && prefix.iter().filter(|&byte| !is_printable(byte)).count() - zeros <= prefix.len() / 64
+}
+
+fn is_printable(&byte: &u8) -> bool {
+    byte >= b' ' || byte.is_ascii_whitespace()
 }
 
 impl fmt::Display for Foreign {

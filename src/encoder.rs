@@ -41,7 +41,7 @@ pub fn encode_into(format: Format, input: &[u8], output: &mut [u8]) -> Result<us
     // Setting up a table that goes unused would take longer than a small input does.
     match block::useful_table_len(input.len(), Level::Fast).min(DEFAULT_TABLE_LEN) {
         ..=1024 => with_table::<1024>(format, input, output),
-        ..=8192 => with_table::<8192>(format, input, output),
+        1025..=8192 => with_table::<8192>(format, input, output),
         _ => with_table::<DEFAULT_TABLE_LEN>(format, input, output),
     }
 }

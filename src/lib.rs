@@ -99,3 +99,7 @@ pub use {
     split::{Split, SplitReader},
     summary::Summary,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

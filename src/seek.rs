@@ -28,6 +28,8 @@ pub struct SeekReader<R> {
     cursor: Cursor<R>,
     /// Whether the cursor's source is where the cursor believes.
     is_placed: bool,
+    /// Whether the last read failed. A seek then starts afresh, even to where the cursor is.
+    has_failed: bool,
     /// The position asked for. The cursor catches up at the next read.
     position: u64,
 }
@@ -46,7 +48,7 @@ impl<R: Read + Seek> SeekReader<R> {
     /// [`ErrorKind::WrongFile`].
     pub fn with_index(index: Index, source: R) -> Self {
         let cursor = Cursor::new(index.format(), source, index.compressed_len(), index.plain_len());
-        Self { index, cursor, is_placed: false, position: 0 }
+        Self { index, cursor, is_placed: false, has_failed: false, position: 0 }
     }
 
     /// Decodes long runs of reads on this many threads, as a [`parallel::Reader`] does.
@@ -69,6 +71,7 @@ impl<R: Read + Seek> SeekReader<R> {
 
 impl<R: Read + Seek> BufRead for SeekReader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.has_failed = true;
         if !self.is_placed || self.position != self.cursor.position {
             if self.position >= self.index.plain_len() && self.position > 0 {
                 return Ok(&[]);
@@ -83,7 +86,7 @@ impl<R: Read + Seek> BufRead for SeekReader<R> {
             }
             self.cursor.skip_to(self.position)?;
         }
-        self.cursor.fill()
+        self.cursor.fill().inspect(|_| self.has_failed = false)
     }
 
     fn consume(&mut self, len: usize) {
@@ -110,6 +113,11 @@ impl<R> Seek for SeekReader<R> {
         let out_of_range =
             || io::Error::new(io::ErrorKind::InvalidInput, "the seek is out of range");
         self.position = position.ok_or_else(out_of_range)?;
+        self.is_placed &= !self.has_failed;
+        Ok(self.position)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
         Ok(self.position)
     }
 }

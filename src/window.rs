@@ -28,7 +28,7 @@ mod sealed {
             self.bytes().len()
         }
 
-        /// Gets longer, keeping its contents, or else never does again.
+        /// Gets longer if it can, keeping its contents.
         fn grow(&mut self) {}
     }
 }
@@ -98,6 +98,12 @@ mod heap {
             Self { bytes: Vec::new(), limit }
         }
 
+        /// A block up to this long never laps.
+        #[cfg(feature = "std")]
+        pub(crate) fn longest_lap(&self) -> usize {
+            super::lap_len(self.limit)
+        }
+
         pub(crate) fn set_limit(&mut self, limit: usize) {
             // History in use cannot be given back.
             self.limit = limit.max(self.bytes.len());
@@ -121,9 +127,8 @@ mod heap {
 
         fn grow(&mut self) {
             let len = self.bytes.len().saturating_mul(2).max(Self::FIRST_LEN).min(self.limit);
-            match self.bytes.try_reserve_exact(len - self.bytes.len()) {
-                Ok(()) => self.bytes.resize(len, 0),
-                Err(_) => self.limit = self.bytes.len(),
+            if self.bytes.try_reserve_exact(len - self.bytes.len()).is_ok() {
+                self.bytes.resize(len, 0);
             }
         }
     }
@@ -226,7 +231,10 @@ impl<W: Window> Consumer for History<W> {
         read: &mut usize,
     ) -> Result<bool, Error> {
         if self.written == Self::lap(&mut self.window).len() && !block.is_complete() {
-            self.window.grow();
+            // Once a block has lapped, its history lies by the length that the window had then.
+            if self.written == block.decoded() {
+                self.window.grow();
+            }
             if self.written == Self::lap(&mut self.window).len() {
                 // Only a window that the allocator refused to grow gets here unable to lap.
                 if self.written == 0 || self.seal.is_some() {

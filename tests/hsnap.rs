@@ -194,6 +194,44 @@ fn an_existing_file_is_replaced_only_by_force_and_an_input_never() {
 }
 
 #[test]
+fn force_spares_other_inputs_other_outputs_and_what_links_lead_to() {
+    let shell = Shell::new();
+    shell.run("cp part.snappy rows.snappy; cp part.snappy part.raw");
+    shell.exits(1, "hsnap compress -f rows ./rows.snappy");
+    shell.run("cmp part.snappy rows.snappy; echo other | hsnap compress -f -o part.raw");
+    shell.exits(1, "hsnap decompress -f part.snappy part.raw");
+    shell.run("cmp part rows; echo precious >victim; ln -sf victim part; hsnap decompress -f part.snappy; cmp part rows");
+    assert_eq!(shell.read("victim"), b"precious\n");
+    assert!(
+        shell
+            .exits(1, "rm part; mkfifo part; hsnap decompress part.snappy")
+            .1
+            .contains("already exists")
+    );
+}
+
+#[test]
+fn standard_output_is_neither_read_back_nor_replaced() {
+    let shell = Shell::new();
+    let (rows, line) = (shell.read("rows"), "ulimit -f 9000; hsnap compress -c rows >>rows");
+    assert!(shell.exits(1, line).1.contains("is also standard output"));
+    shell.run("hsnap cat -f -o /dev/stdout part.snappy >>rows");
+    assert!(shell.read("rows") == rows.repeat(2));
+}
+
+#[test]
+fn check_gives_its_verdict_with_nobody_listening() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let shell = Shell::new();
+    let output = shell.command("hsnap check part.snappy rows").stdout(writer).output().unwrap();
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("rows: ")
+            && output.status.code() == Some(1)
+    );
+}
+
+#[test]
 fn output_gets_its_inputs_permissions() {
     let shell = Shell::new();
     shell.run("umask 022; chmod 640 rows; chmod 604 part.snappy; hsnap compress rows; hsnap compress -o piped <rows");
@@ -220,6 +258,8 @@ fn bad_data_leaves_no_file_and_hides_no_other() {
     let (output, rows) = (shell.exits(1, "hsnap cat cut.snappy part.snappy").0, shell.read("rows"));
     let before_the_cut = output.strip_suffix(&rows[..]).unwrap();
     assert!(before_the_cut.len() > 300_000 && rows.starts_with(before_the_cut));
+    assert!(shell.run("hsnap cat --range 10..100 cut.snappy") == rows[10..100]);
+    assert!(shell.exits(1, "hsnap cat --range 10.. cut.snappy").0 == before_the_cut[10..]);
     assert_eq!(shell.exits(1, "hsnap check cut.snappy part.snappy").0, b"part.snappy: ok\n");
 }
 
@@ -246,28 +286,38 @@ fn a_write_that_fails_leaves_no_file() {
 #[test]
 fn a_kill_leaves_nothing_under_the_final_name() {
     let shell = Shell::new();
-    let mut child = shell.command("exec hsnap cat -o out").stdin(Stdio::piped()).spawn().unwrap();
-    // This is more than a pipe holds, so the tool is at work when it returns.
-    child.stdin.as_mut().unwrap().write_all(&shell.read("part.snappy").repeat(4)).unwrap();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(shell.text("echo *"), "part.snappy rows\n");
+    for (signal, listing) in [("TERM", "ls -A"), ("KILL", "ls")] {
+        let mut child =
+            shell.command("exec hsnap cat -o out").stdin(Stdio::piped()).spawn().unwrap();
+        // This is more than a pipe holds, so the tool is at work when it returns.
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(&shell.read("part.snappy").repeat(4)).unwrap();
+        shell.run(&format!("kill -{signal} {}", child.id()));
+        assert!(!child.wait().unwrap().success());
+        assert_eq!(shell.text(listing), "part.snappy\nrows\n");
+    }
 }
 
 #[test]
 fn a_live_pipe_is_answered_at_once_and_a_closed_one_quietly() {
     let shell = Shell::new();
-    let mut command = shell.command("exec hsnap cat");
+    let mut command = shell.command("exec hsnap cat -T 2");
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let message = encode_to_vec(Format::Hadoop, b"ping").unwrap();
-    child.stdin.as_mut().unwrap().write_all(&message).unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
-    child.stdin.as_mut().unwrap().write_all(&message).unwrap();
+    // Enough to start the threads, in whole pipefuls, so that no short read marks the pause.
+    let mut message = shell.read("part.snappy").repeat(8);
+    message.resize(message.len().next_multiple_of(65_536), 0);
+    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    std::thread::scope(|scope| {
+        scope.spawn(|| stdin.write_all(&message).unwrap());
+        stdout.read_exact(&mut vec![0; 8 * 519_087]).unwrap();
+    });
+    drop(stdout);
+    stdin.write_all(&encode_to_vec(Format::Hadoop, b"unheard").unwrap()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }

@@ -28,6 +28,10 @@ impl Block {
         Self { plain_len, plain_left: plain_len, packed_left: packed_len, tag_left, tag_offset: 0 }
     }
 
+    pub fn decoded(&self) -> usize {
+        self.plain_len - self.plain_left
+    }
+
     pub fn is_complete(&self) -> bool {
         self.plain_left == 0
     }
@@ -84,7 +88,7 @@ impl Block {
             }
             let Some(tag) = self.next_tag(input, *read)? else { return Ok(()) };
             if let Some(offset) = tag.offset {
-                on_copy(self.plain_len - self.plain_left, offset, self.window_for(offset));
+                on_copy(self.decoded(), offset, self.window_for(offset));
             }
             *read += self.begin_tag(tag);
         }
@@ -122,10 +126,9 @@ impl Block {
                 fault(ErrorKind::BlockTooShort)
             };
         };
-        let decoded = self.plain_len - self.plain_left;
         match tag.offset {
             _ if tag.len == 0 || tag.len > self.plain_left => fault(ErrorKind::TagExceedsBlock),
-            Some(offset) if offset == 0 || offset > decoded => fault(ErrorKind::BadOffset),
+            Some(offset) if offset == 0 || offset > self.decoded() => fault(ErrorKind::BadOffset),
             None if self.packed_left.is_some_and(|left| tag.len > left - tag.size) => {
                 fault(ErrorKind::BlockTooShort)
             }

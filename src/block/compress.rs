@@ -77,7 +77,7 @@ pub(crate) fn compress(
             with_best_instructions(
                 #[inline(always)]
                 move || {
-                    search::<5, 4>(
+                    search::<5, 16>(
                         fragment.get(..FRAGMENT)?,
                         table.get_mut(..FULL_TABLE_LEN)?,
                         room.get_mut(..FRAGMENT + FRAGMENT_OVERHEAD)?,
@@ -87,7 +87,7 @@ pub(crate) fn compress(
         }
         Level::Fast => with_best_instructions(
             #[inline(always)]
-            move || search::<5, 4>(fragment, table, room),
+            move || search::<5, 16>(fragment, table, room),
         ),
         Level::Dense => dense::search(fragment, table, room),
     };
@@ -110,15 +110,20 @@ fn search<const HASHED: u32, const PROBES: usize>(
     let factor = hash_factor(HASHED);
     let mut tags = TagWriter::new(output);
     let (mut at, mut emitted) = (1, 0);
-    'search: while let Some(here) = view::<{ SIGHT + 3 }>(input, at) {
+    'search: while let Some(here) = input.get(at..).and_then(|rest| rest.get(..PROBES - 1 + SIGHT))
+    {
         for probe in 0..PROBES {
-            let slot = table.get_mut(hash(word(here, probe)?, factor) & mask)?;
+            let slot = table.get_mut(hash(word(here, probe)?, factor, mask))?;
             let candidate = usize::from(replace(slot, (at + probe) as u16));
             let there = view::<SIGHT>(input, candidate)?;
             if word(there, 0)? as u32 != word(here, probe)? as u32 {
                 continue;
             }
             at += probe;
+            // The next position is at hand, and wins back what the longer hash loses.
+            if HASHED > 4 {
+                *table.get_mut(hash(word(here, probe + 1)?, factor, mask))? = (at + 1) as u16;
+            }
             let len = match word(there, MIN_COPY)? ^ word(here, probe + MIN_COPY)? {
                 0 => SIGHT + common_len(input, candidate + SIGHT, at + SIGHT),
                 difference => MIN_COPY + difference.trailing_zeros() as usize / 8,
@@ -126,11 +131,6 @@ fn search<const HASHED: u32, const PROBES: usize>(
             tags.sequence(input, emitted..at, at - candidate, len)?;
             at += len;
             emitted = at;
-            if HASHED > 4
-                && let Some(last) = view::<SIGHT>(input, at - 1)
-            {
-                *table.get_mut(hash(word(last, 0)?, factor) & mask)? = (at - 1) as u16;
-            }
             continue 'search;
         }
         // The longer nothing matches, the less likely it is to, so the search speeds up.
@@ -151,10 +151,11 @@ pub(super) const fn hash_factor(len: u32) -> u64 {
     GOLDEN_RATIO << (64 - 8 * len)
 }
 
-/// Sixteen bits.
+/// A slot in a table of `mask + 1`, a power of two. The product's top bits are the best mixed, and
+/// the mask only shows the compiler that the slot exists.
 #[inline(always)]
-pub(super) fn hash(word: u64, factor: u64) -> usize {
-    (word.wrapping_mul(factor) >> 48) as usize
+pub(super) fn hash(word: u64, factor: u64, mask: usize) -> usize {
+    word.wrapping_mul(factor).wrapping_shr((mask as u64).leading_zeros()) as usize & mask
 }
 
 /// How many bytes agree from `earlier` and from `at` on.

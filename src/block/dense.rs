@@ -63,7 +63,7 @@ impl Chains<'_> {
         }
         for position in self.inserted..=at {
             let start = u32::from_le_bytes(*super::view(self.input, position)?);
-            let head = self.heads.get_mut(hash(start.into(), hash_factor(4)) & mask)?;
+            let head = self.heads.get_mut(hash(start.into(), hash_factor(4), mask))?;
             *self.links.get_mut(position & mask)? = core::mem::replace(head, position as u16);
         }
         self.inserted = at + 1;

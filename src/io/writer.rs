@@ -16,7 +16,8 @@ const MAX_TABLE_LEN: usize = if cfg!(target_os = "none") { 1 << 10 } else { usiz
 /// feature `tokio`, as far as the sink does. End the stream with `finish`,
 /// [`finish_embedded`](Self::finish_embedded) or `shutdown`, in that order of traits: `std::io`,
 /// `embedded_io`, tokio. A blocking writer that is dropped after a write or a flush ends the stream
-/// too, but cannot report errors.
+/// too, but cannot report errors. One that was never used writes nothing, which in xerial and raw
+/// is not a valid stream.
 ///
 /// `flush` ends the current chunk and sends it. **A raw block cannot be flushed**: it starts with
 /// its length, so all of it stays in memory until the end.

@@ -29,6 +29,9 @@ const BRISK_READ: usize = if cfg!(fuzzing) { 64 } else { 64 << 10 };
 ///
 /// The source is read on the caller's thread. With the usual chunks it holds about 4 MiB a thread.
 ///
+/// While the source keeps up it is read ahead, so a pause in it can hold back bytes that are ready.
+/// A source that must be answered at once should give `WouldBlock` before it waits.
+///
 /// ```
 /// use hadoop_snappy::{Format, Reader, encode_to_vec, parallel};
 ///
@@ -139,6 +142,8 @@ impl<R: Read> Reader<R> {
     fn dispatch(&mut self) {
         let Some(pool) = &mut self.pool else { return };
         let crate::Reader { source, intake } = &mut self.inner;
+        // A worker has no window, so it gets only chunks that the window could not refuse.
+        let most = MAX_BATCH_LEN.min(intake.decoder.history.window.longest_lap());
         let stream = &mut intake.decoder.stream;
         if self.warm_up > 0 || !stream.is_at_header() || intake.decoder.history.has_ready() {
             return;
@@ -146,7 +151,7 @@ impl<R: Read> Reader<R> {
         while !pool.is_full() {
             let unread = intake.inbox.unread();
             let mut chunks = Chunks::new(stream.framing, unread, false);
-            let (taken, room) = chunks.take_batch(STREAM_BATCH_LEN, MAX_BATCH_LEN);
+            let (taken, room) = chunks.take_batch(STREAM_BATCH_LEN, most);
             let len = taken.rest.len();
 
             let wants_more = room.max(len) < STREAM_BATCH_LEN && unread.len() < MAX_BATCH_LEN;

@@ -34,6 +34,8 @@ pub struct Writer<W: Write> {
     inner: Option<crate::Writer<W>>,
     /// Absent for one thread, and for a raw block.
     workers: Option<Workers>,
+    /// Still set when dropped if the sink panicked, which must then be left alone.
+    is_in_call: bool,
 }
 
 struct Workers {
@@ -69,7 +71,7 @@ impl<W: Write> Writer<W> {
                 gathered: core::mem::take(&mut writer.outbox.staged),
                 sending: None,
             });
-        Self { inner: Some(writer), workers }
+        Self { inner: Some(writer), workers, is_in_call: false }
     }
 
     /// Ends the stream, flushes the sink and gives it back.
@@ -90,23 +92,32 @@ impl<W: Write> Writer<W> {
     ///
     /// Those of the sink. After one such as `WouldBlock`, call again.
     pub fn try_finish(&mut self) -> io::Result<()> {
-        self.drain()?;
-        self.workers = None;
-        self.parts().0.try_finish()
+        self.call(|inner, workers| {
+            drain(inner, workers)?;
+            *workers = None;
+            inner.try_finish()
+        })
     }
 
-    fn parts(&mut self) -> (&mut crate::Writer<W>, Option<&mut Workers>) {
-        (self.inner.as_mut().expect("the plain writer is there"), self.workers.as_mut())
+    fn call<T>(
+        &mut self,
+        call: impl FnOnce(&mut crate::Writer<W>, &mut Option<Workers>) -> T,
+    ) -> T {
+        self.is_in_call = true;
+        let result =
+            call(self.inner.as_mut().expect("the plain writer is there"), &mut self.workers);
+        self.is_in_call = false;
+        result
     }
+}
 
-    /// Sends every batch, and passes the plaintext after them to the plain writer.
-    fn drain(&mut self) -> io::Result<()> {
-        if let (inner, Some(workers)) = self.parts() {
-            while workers.send_oldest(inner)?.is_some() {}
-            inner.outbox.staged.append(&mut workers.gathered);
-        }
-        Ok(())
+/// Sends every batch, and passes the plaintext after them to the plain writer.
+fn drain<W: Write>(inner: &mut crate::Writer<W>, workers: &mut Option<Workers>) -> io::Result<()> {
+    if let Some(workers) = workers {
+        while workers.send_oldest(inner)?.is_some() {}
+        inner.outbox.staged.append(&mut workers.gathered);
     }
+    Ok(())
 }
 
 impl Workers {
@@ -139,25 +150,25 @@ impl Workers {
 
 impl<W: Write> Write for Writer<W> {
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        let (inner, workers) = self.parts();
-        let Some(workers) = workers else { return inner.write(data) };
-        if workers.gathered.len() >= workers.batch_len {
-            workers.submit(inner)?;
-        }
-        let len = data.len().min(workers.batch_len - workers.gathered.len());
-        workers.gathered.extend_from_slice(&data[..len]);
-        Ok(len)
+        self.call(|inner, workers| {
+            let Some(workers) = workers else { return inner.write(data) };
+            if workers.gathered.len() >= workers.batch_len {
+                workers.submit(inner)?;
+            }
+            let len = data.len().min(workers.batch_len - workers.gathered.len());
+            workers.gathered.extend_from_slice(&data[..len]);
+            Ok(len)
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.drain()?;
-        self.parts().0.flush()
+        self.call(|inner, workers| drain(inner, workers).and_then(|()| inner.flush()))
     }
 }
 
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
-        if self.inner.is_some() && !std::thread::panicking() {
+        if self.inner.is_some() && !self.is_in_call {
             _ = self.try_finish();
         }
     }

@@ -16,6 +16,8 @@ fn assert_detects(input: &[u8], expected: Detection) {
 #[test]
 fn other_files_are_named_with_what_opens_them() {
     let binary = |mark: &[u8]| [mark, &crate::noise(5000)].concat();
+    let wide =
+        |text: &str, times| text.repeat(times).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files = [
         (binary(b"PAR1"), Foreign::Parquet, "Parquet"),
         (binary(b"ORC"), Foreign::Orc, "orc-tools"),
@@ -31,6 +33,8 @@ fn other_files_are_named_with_what_opens_them() {
         // As a block, this is the start of a literal, which must not be handed out.
         (b"A dog".into(), Foreign::Text, "plain text"),
         (format!("x{}", "é".repeat(3000)).into(), Foreign::Text, "plain text"),
+        (wide("\u{feff}id,name\r\n1,Zoë\r\n", 500), Foreign::Text, "plain text"),
+        (wide("id,name\n", 1), Foreign::Text, "plain text"),
         (vec![0], Foreign::LoneZero, "name the format"),
         (binary(b"\x89PNG"), Foreign::Unknown, "not a known"),
         (b"ab\xff\xfe".into(), Foreign::Unknown, "not a known"),

@@ -100,18 +100,19 @@ fn output_is_about_as_small_as_snaps_and_dense_is_smaller() {
 /// The tests also run on a 32-bit big-endian machine. A change to either search changes these.
 #[test]
 fn output_does_not_depend_on_the_platform() {
-    let plain = properties::one_shot(
-        Format::Hadoop,
-        &std::fs::read(crate::files::testdata("hadoop/hadoop_runs.snappy")).unwrap(),
-    );
-    let text = properties::one_shot(
-        Format::Hadoop,
-        &std::fs::read(crate::files::testdata("hadoop/spark_csv.snappy")).unwrap(),
-    );
-    let plain = [&text.unwrap()[..140_000], &noise(9000), &plain.unwrap()[..9000]].concat();
+    let start = |name: &str, len: usize| {
+        let file = std::fs::read(crate::files::testdata(name)).unwrap();
+        properties::one_shot(Format::Hadoop, &file).unwrap()[..len].to_vec()
+    };
+    let plain = [
+        start("hadoop/spark_csv.snappy", 140_000),
+        start("hadoop/hadoop_buffer4k_random.snappy", 9000),
+        start("hadoop/hadoop_runs.snappy", 9000),
+    ]
+    .concat();
     let checksums = [(Level::Fast, 2048), (Level::Fast, plain.len()), (Level::Dense, plain.len())]
         .map(|(level, len)| reference::masked_crc(&encode(Format::Hadoop, &plain[..len], level)));
-    assert_eq!(checksums, [4283914408, 1674056483, 3199250269]);
+    assert_eq!(checksums, [2_829_705_333, 3_366_101_184, 489_479_192]);
 }
 
 #[test]

@@ -138,6 +138,15 @@ fn a_seek_recovers_from_damage_elsewhere() {
 }
 
 #[test]
+fn a_seek_recovers_from_damage_just_before_it() {
+    let stream = crate::files::hex("080000 010061 00 060000 010062");
+    let mut reader = SeekReader::new(Format::Orc, Cursor::new(&stream)).unwrap();
+    assert_eq!(drive::reading(&mut reader, 9).error.unwrap().kind(), ErrorKind::TrailingBytes);
+    reader.seek(SeekFrom::Start(1)).unwrap();
+    assert_eq!(drive::buffered(reader).result(), Ok(b"b".into()));
+}
+
+#[test]
 fn a_split_is_refused_on_another_file_or_when_edited() {
     let (stream, other) = [noise(3000), noise(3001)[1..].to_vec()]
         .map(|plain| encode_in_chunks(Format::Hadoop, &plain, 1000))

@@ -94,3 +94,29 @@ fn a_writer_can_take_threads_midway_and_flush() {
     assert!(writer.write(b"late").is_err());
     assert!(writer.finish().unwrap() == encode_to_vec(Format::Xerial, &plain).unwrap());
 }
+
+#[test]
+fn the_window_limit_holds_at_any_thread_count() {
+    let stream =
+        encode_to_vec(Format::Hadoop, &[crate::noise(4 * 218_422), sample(LEN)].concat()).unwrap();
+    let read = |threads| {
+        drive::buffered(parallel::Reader::new(
+            Reader::detect(&stream[..]).with_window_limit(4096),
+            threads,
+        ))
+    };
+    assert_eq!(read(1).error.unwrap().kind(), ErrorKind::WindowTooSmall);
+    assert_eq!(read(2), read(1));
+}
+
+#[test]
+fn a_panic_of_the_caller_still_drains_the_writer() {
+    let mut sink = Vec::new();
+    let job = std::panic::AssertUnwindSafe(|| {
+        let mut writer = parallel::Writer::new(Writer::new(Format::Hadoop, &mut sink), 2);
+        writer.write_all(b"kept").unwrap();
+        panic!("elsewhere");
+    });
+    assert!(std::panic::catch_unwind(job).is_err());
+    assert_eq!(sink, encode_to_vec(Format::Hadoop, b"kept").unwrap());
+}

@@ -118,8 +118,18 @@ fn a_growing_window_wraps_only_at_its_limit() {
     );
     let stream = encode_to_vec(Format::Framed, &block.plain).unwrap();
     assert_eq!(
-        drive::streaming(Format::Framed, &stream, &mut GrowingWindow::default(), &[999], &[999])
-            .error,
+        drive::streaming(Format::Framed, &stream, GrowingWindow::default(), &[999], &[999]).error,
         None
     );
+}
+
+#[test]
+fn raising_the_limit_after_a_lap_gives_no_wrong_bytes() {
+    let block = copy_after(3500, 1800);
+    let packed = block.packed();
+    let mut reader = Reader::new(Format::Raw, &packed[..]).with_window_limit(1024);
+    std::io::Read::read_exact(&mut reader, &mut [0; 2500]).unwrap();
+    let outcome = drive::buffered(reader.with_window_limit(1 << 20));
+    assert!(outcome.bytes == block.plain[2500..3500]);
+    assert_eq!(outcome.error.unwrap().kind(), ErrorKind::WindowTooSmall);
 }

@@ -1,5 +1,5 @@
 // A `TransformStream` must hand over all that a written chunk yields at once, which may be 21 times
-// the chunk. These streams make a piece only when one is read.
+// the chunk. These streams make pieces only as they are read.
 
 import { type Codec, newDecoder, newEncoder, pieces } from "./codec.js";
 import type { Bytes, DecodeStreamOptions, EncodeOptions, Input } from "./types.js";
@@ -7,6 +7,7 @@ import type { Bytes, DecodeStreamOptions, EncodeOptions, Input } from "./types.j
 /** A write or a close that is waiting for its output to be read. */
 interface Job {
   pieces: Iterator<Bytes, void>;
+  ahead?: Bytes | void;
   isLast: boolean;
   resolve(): void;
   reject(reason: unknown): void;
@@ -27,32 +28,35 @@ class CodecStream implements ReadableWritablePair<Bytes, Input> {
     const fail = (reason: unknown) => {
       if (isOver) return;
       isOver = true;
-      codec.free();
       output.error(reason);
       job?.reject(reason);
       job = undefined;
       // Not at once: an abort may be in the middle of erroring this side itself.
       queueMicrotask(() => input.error(reason));
+      // After a trap the object counts as still in use, and cannot be freed.
+      if (!(reason instanceof WebAssembly.RuntimeError)) codec.free();
     };
 
+    // It stays one piece ahead of the reader, so that a write ends as its last piece is read.
     const advance = () => {
-      if (!job || !isWanted) return;
-      try {
-        const next = job.pieces.next();
-        if (!next.done) {
-          isWanted = false;
-          return output.enqueue(next.value);
+      while (job) {
+        try {
+          job.ahead ??= job.pieces.next().value;
+        } catch (error) {
+          return fail(error);
         }
-      } catch (error) {
-        return fail(error);
+        const piece = job.ahead;
+        if (!piece) {
+          if ((isOver = job.isLast)) {
+            codec.free();
+            output.close();
+          }
+          job = void job.resolve();
+        } else if (isWanted) {
+          [isWanted, job.ahead] = [false, undefined];
+          output.enqueue(piece);
+        } else return;
       }
-      if (job.isLast) {
-        isOver = true;
-        codec.free();
-        output.close();
-      }
-      job.resolve();
-      job = undefined;
     };
 
     const submit = (chunk: Input, isLast: boolean) =>

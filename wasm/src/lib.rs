@@ -87,8 +87,15 @@ impl Workspace {
     }
 
     /// Gives nothing if the headers are faulty, or promise more than `limit`.
-    pub fn decode(&mut self, index: usize, input: &[u8], limit: usize) -> Result<Option<Bytes>, SnappyError> {
-        let Ok(Ok(len)) = decoded_len(format(index), input).map(usize::try_from) else { return Ok(None) };
+    pub fn decode(
+        &mut self,
+        index: usize,
+        input: &[u8],
+        limit: usize,
+    ) -> Result<Option<Bytes>, SnappyError> {
+        let Ok(Ok(len)) = decoded_len(format(index), input).map(usize::try_from) else {
+            return Ok(None);
+        };
         if len > limit {
             return Ok(None);
         }
@@ -162,7 +169,11 @@ pub struct Encoder {
 #[wasm_bindgen]
 impl Encoder {
     #[wasm_bindgen(constructor)]
-    pub fn new(index: usize, is_dense: bool, chunk_len: Option<usize>) -> Result<Self, SnappyError> {
+    pub fn new(
+        index: usize,
+        is_dense: bool,
+        chunk_len: Option<usize>,
+    ) -> Result<Self, SnappyError> {
         let level = if is_dense { Level::Dense } else { Level::Fast };
         let mut writer = Writer::new(format(index), Vec::new()).with_level(level);
         if let Some(len) = chunk_len {

@@ -120,7 +120,8 @@ test("a stream makes bounded pieces, and only as they are read", async () => {
   let length = 0;
   for (let piece; (piece = (await reader.read()).value); length += piece.length) {
     await setImmediate();
-    assert(piece.length <= 256 << 10 && !isWritten);
+    assert(piece.length <= 256 << 10);
+    assert.equal(isWritten, length + piece.length === 20 << 20);
   }
   assert.equal(length, 20 << 20);
 });

@@ -80,7 +80,8 @@ fn update_over_uart() {
     let sent = include_bytes!("../update.bin");
     let receive = |sent: &[u8], noisy| {
         let mut slot = FakeSlot::default();
-        let result = update::receive(&mut FakeUart { line: sent.iter().enumerate(), noisy }, &mut slot);
+        let result =
+            update::receive(&mut FakeUart { line: sent.iter().enumerate(), noisy }, &mut slot);
         (result, slot.pages)
     };
     assert_eq!(receive(sent, None), (Ok(50_000), 50_000_usize.div_ceil(PAGE_LEN)));
@@ -88,7 +89,9 @@ fn update_over_uart() {
     assert_eq!(receive(sent, Some(4)).0, Err(UpdateError::Digest));
     // Noise in the first chunk's first literal: none of that chunk reaches flash.
     let (result, pages) = receive(sent, Some(60));
-    assert!(matches!(result, Err(UpdateError::Stream(error)) if error.kind() == ErrorKind::BadChecksum));
+    assert!(
+        matches!(result, Err(UpdateError::Stream(error)) if error.kind() == ErrorKind::BadChecksum)
+    );
     assert_eq!(pages, 0);
     hprintln!("received an update of {} bytes, and refused three damaged ones", sent.len());
 }

@@ -31,7 +31,10 @@ pub enum UpdateError<E> {
 }
 
 /// Writes the image to `slot`, and gives its length. Boot from the slot only if this succeeds.
-pub fn receive<U: Read>(uart: &mut U, slot: &mut impl Slot) -> Result<usize, UpdateError<U::Error>> {
+pub fn receive<U: Read>(
+    uart: &mut U,
+    slot: &mut impl Slot,
+) -> Result<usize, UpdateError<U::Error>> {
     let (mut stream_len, mut expected) = ([0; 4], [0; 32]);
     uart.read_exact(&mut stream_len).map_err(UpdateError::Link)?;
     uart.read_exact(&mut expected).map_err(UpdateError::Link)?;
@@ -43,7 +46,9 @@ pub fn receive<U: Read>(uart: &mut U, slot: &mut impl Slot) -> Result<usize, Upd
     let (mut page, mut filled) = ([0; PAGE_LEN], 0);
     let (mut digest, mut image_len) = (Sha256::new(), 0);
     loop {
-        let progress = decoder.decode_into(input, &mut page[filled..], unread == 0).map_err(UpdateError::Stream)?;
+        let progress = decoder
+            .decode_into(input, &mut page[filled..], unread == 0)
+            .map_err(UpdateError::Stream)?;
         input = &input[progress.consumed..];
         filled += progress.written;
 

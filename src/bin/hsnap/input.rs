@@ -30,11 +30,11 @@ impl Input {
         }
     }
 
-    pub fn open<'a>(&self, progress: &'a Progress) -> Outcome<Watched<'a, Box<dyn Read>>> {
-        Ok(progress.watch(match self.path() {
+    pub fn open(&self) -> Outcome<Box<dyn Read + Send>> {
+        Ok(match self.path() {
             Some(path) => Box::new(File::open(path).blame(self)?),
             None => Box::new(io::stdin()),
-        }))
+        })
     }
 }
 

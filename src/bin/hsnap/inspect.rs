@@ -69,5 +69,5 @@ pub fn info(
 }
 
 fn summarize(session: &Session, input: &Input, format: Option<Format>) -> Outcome<Summary> {
-    Summary::read(format, input.open(&session.progress)?).blame(input)
+    Summary::read(format, session.progress.watch(input.open()?)).blame(input)
 }

@@ -6,6 +6,7 @@ mod args;
 mod failure;
 mod input;
 mod inspect;
+mod live;
 mod output;
 mod part;
 mod transfer;
@@ -131,7 +132,8 @@ impl Session {
         for input in self.list(paths).0 {
             let outcome = describe(self, &input);
             if let Some(text) = self.report.note(outcome) {
-                self.print(&text)?;
+                // Even with nobody listening, the exit status speaks for every file.
+                self.report.note(self.print(&text));
             }
         }
         Ok(())

@@ -1,11 +1,14 @@
 //! Outputs that lose nothing: a file appears under its name only when it is complete, and replaces
 //! another only by `--force`.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::failure::{Blame, Failure, Outcome, printable};
@@ -35,31 +38,40 @@ impl Output {
         Self { name: "standard output".into(), sink: Sink::Standard(io::stdout()) }
     }
 
-    /// A file made from `inputs`.
-    pub fn create(path: &Path, inputs: &[&Input], force: bool) -> Outcome<Self> {
-        let name = printable(path);
+    /// The output that `-o` names, which may also be a link, a device or a pipe.
+    pub fn named(path: &Path, inputs: &[&Input], kept: &mut Kept, force: bool) -> Outcome<Self> {
         if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            let file = File::options().write(true).open(path).blame(&name)?;
-            return Ok(Self { name, sink: Sink::Special(file) });
+            let file = File::options().write(true).open(path).blame(printable(path))?;
+            return Ok(Self { name: printable(path), sink: Sink::Special(file) });
         }
-        let is_same = |input: &&Input| match input.path() {
-            Some(other) => {
-                input.regular().is_some() && same_file::is_same_file(path, other).unwrap_or(false)
-            }
-            None => same_file::Handle::stdin()
-                .is_ok_and(|stdin| same_file::Handle::from_path(path).is_ok_and(|it| it == stdin)),
-        };
-        if inputs.iter().any(is_same) {
-            return Err(Failure::new(name, "is also an input; name another output with -o"));
+        if is_open_as(path, Handle::stdout()) {
+            return Ok(Self::standard());
+        }
+        let linked = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        Self::file(linked.as_deref().unwrap_or(path), inputs, kept, force)
+    }
+
+    /// A file made from `inputs`.
+    pub fn file(path: &Path, inputs: &[&Input], kept: &mut Kept, force: bool) -> Outcome<Self> {
+        let name = printable(path);
+        let target = std::path::absolute(path).blame(&name)?;
+        let reads_stdin = inputs.iter().any(|input| input.path().is_none());
+        if !kept.add(&target) || reads_stdin && is_open_as(path, Handle::stdin()) {
+            return Err(Failure::new(name, "is also an input or another output; name one with -o"));
         }
         if !force && path.symlink_metadata().is_ok() {
             return Err(Failure::new(name, EXISTS));
         }
-        // Through a link, it is the file that is replaced.
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path)).blame(&name)?;
         let sources: Vec<_> = inputs.iter().filter_map(|input| input.regular()).collect();
         let file = stage(target.parent().unwrap_or(&target), &sources).blame(&name)?;
+        remove_on_signal(file.path());
         Ok(Self { name, sink: Sink::Staged { file, target, force } })
+    }
+
+    /// Whether this is `input` too, which would then never end.
+    pub fn feeds(&self, input: &Input) -> bool {
+        matches!(self.sink, Sink::Standard(_))
+            && input.path().is_some_and(|path| is_open_as(path, Handle::stdout()))
     }
 
     pub fn commit(mut self) -> Outcome {
@@ -81,6 +93,51 @@ impl Output {
             Sink::Special(file) => file,
             Sink::Staged { file, .. } => file.as_file_mut(),
         }
+    }
+}
+
+/// The files that not even `--force` may replace: the inputs, and the outputs made so far.
+pub struct Kept(HashSet<PathBuf>);
+
+impl Kept {
+    pub fn new(inputs: &[Input]) -> Self {
+        let mut kept = Self(HashSet::new());
+        for path in inputs.iter().filter_map(Input::path) {
+            // An input that is a link is lost with the link, and with what it leads to.
+            for path in [std::path::absolute(path), path.canonicalize()].into_iter().flatten() {
+                kept.add(&path);
+            }
+        }
+        kept
+    }
+
+    /// Says whether this absolute path is new.
+    fn add(&mut self, path: &Path) -> bool {
+        let directory = path.parent().and_then(|parent| parent.canonicalize().ok());
+        self.0.insert(
+            directory
+                .zip(path.file_name())
+                .map_or(path.into(), |(directory, name)| directory.join(name)),
+        )
+    }
+}
+
+/// Whether `path` is the ordinary file behind a standard stream.
+fn is_open_as(path: &Path, stream: io::Result<Handle>) -> bool {
+    path.is_file()
+        && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
+}
+
+/// Has Ctrl-C and `kill` remove `path`, in place of the one before.
+fn remove_on_signal(path: &Path) {
+    static STAGED: Mutex<Option<PathBuf>> = Mutex::new(None);
+    let staged = || STAGED.lock().expect("no holder panics");
+    if staged().replace(path.into()).is_none() {
+        // This is refused if a signal is ignored, as under `nohup`, and that is to be respected.
+        _ = ctrlc::try_set_handler(move || {
+            _ = staged().as_ref().map(std::fs::remove_file);
+            std::process::exit(130);
+        });
     }
 }
 

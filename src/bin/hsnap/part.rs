@@ -3,23 +3,15 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
-use hadoop_snappy::{Format, Index, SeekReader};
+use hadoop_snappy::{Format, Index, Reader, SeekReader};
 
 use crate::Session;
 use crate::args::{Part, SplitChoice};
 use crate::input::Input;
 
 pub fn index(input: &Input, format: Option<Format>) -> io::Result<Index> {
-    let mut file = open_seekable(input)?;
-    let format = match format {
-        Some(format) => format,
-        None => {
-            let mut prefix = Vec::new();
-            file.by_ref().take(Format::DETECT_LEN as u64).read_to_end(&mut prefix)?;
-            Format::detect(&prefix, true).into_result()?.expect("a whole input gets an answer")
-        }
-    };
-    Index::from_reader(format, file)
+    let file = open_seekable(input)?;
+    Index::from_reader(resolve(format, &file)?, file)
 }
 
 pub fn open<'a>(
@@ -29,28 +21,49 @@ pub fn open<'a>(
     part: &Part,
 ) -> io::Result<Box<dyn BufRead + 'a>> {
     let file = open_seekable(input)?;
-    let (reader, len): (Box<dyn Read>, _) = if let Some(choice) = &part.split {
+    let reader: Box<dyn Read> = if let Some(choice) = &part.split {
         let split = match *choice {
             SplitChoice::Printed(ref split) => split.clone(),
             SplitChoice::Numbered { number, count } => index(input, format)?
                 .split(number, count, part.records.byte())
                 .expect("K is at most N"),
         };
-        (
-            Box::new(split.open(file)?.with_threads(session.threads)),
-            split.range().end - split.range().start,
-        )
+        Box::new(split.open(file)?.with_threads(session.threads))
     } else {
         let range = part.range.clone().unwrap_or(0..u64::MAX);
-        let mut reader =
-            SeekReader::with_index(index(input, format)?, file).with_threads(session.threads);
-        let len = range.end.min(reader.index().plain_len()).saturating_sub(range.start);
-        reader.seek(SeekFrom::Start(range.start))?;
-        (Box::new(reader.take(len)), len)
+        let reader = read_from(resolve(format, &file)?, file, range.start, session.threads)?;
+        Box::new(reader.take(range.end - range.start))
     };
-    // Only the plaintext's length is known here, so that is what the bar counts.
-    session.progress.expect(Some(len));
+    // The file's length says nothing here, so the bar counts plaintext.
+    session.progress.expect(None);
     Ok(Box::new(BufReader::with_capacity(256 << 10, session.progress.watch(reader))))
+}
+
+fn read_from(
+    format: Format,
+    mut file: File,
+    start: u64,
+    threads: usize,
+) -> io::Result<Box<dyn Read>> {
+    if let Ok(index) = Index::from_reader(format, &file) {
+        let mut reader = SeekReader::with_index(index, file).with_threads(threads);
+        reader.seek(SeekFrom::Start(start))?;
+        return Ok(Box::new(reader));
+    }
+    // A damaged file has no index, but the range may come before the damage.
+    file.rewind()?;
+    let mut reader = Reader::new(format, file);
+    io::copy(&mut reader.by_ref().take(start), &mut io::sink())?;
+    Ok(Box::new(reader))
+}
+
+fn resolve(format: Option<Format>, file: &File) -> io::Result<Format> {
+    if let Some(format) = format {
+        return Ok(format);
+    }
+    let mut prefix = Vec::new();
+    file.take(Format::DETECT_LEN as u64).read_to_end(&mut prefix)?;
+    Ok(Format::detect(&prefix, true).into_result()?.expect("a whole input gets an answer"))
 }
 
 fn open_seekable(input: &Input) -> io::Result<File> {

@@ -8,7 +8,8 @@ use hadoop_snappy::{Format, Level, Reader, Writer, parallel};
 use crate::args::{self, Decoding, Destination, Encoding, Part};
 use crate::failure::{Blame, Failure, Outcome, bad_usage};
 use crate::input::Input;
-use crate::output::Output;
+use crate::live::Live;
+use crate::output::{Kept, Output};
 use crate::{Session, part};
 
 /// With this window, the usual chunks of every format decode.
@@ -35,10 +36,10 @@ impl Transfer<'_> {
         joins: bool,
     ) -> Outcome {
         let force = destination.force;
-        let all: Vec<_> = inputs.iter().collect();
+        let (all, kept): (Vec<_>, _) = (inputs.iter().collect(), &mut Kept::new(inputs));
         match destination.output.as_deref() {
             Some(path) if path != "-" => {
-                self.fill(session, &all, Output::create(path, &all, force)?)
+                self.fill(session, &all, Output::named(path, &all, kept, force)?)
             }
             output if output.is_some() || destination.stdout || joins => {
                 self.fill(session, &all, self.stdout(force)?)
@@ -49,7 +50,7 @@ impl Transfer<'_> {
                         Some(path) => self
                             .name_beside(path)
                             .blame(input)
-                            .and_then(|path| Output::create(&path, &[input], force)),
+                            .and_then(|path| Output::file(&path, &[input], kept, force)),
                         None => self.stdout(force),
                     };
                     let outcome = output.and_then(|output| self.fill(session, &[input], output));
@@ -88,6 +89,9 @@ impl Transfer<'_> {
 
     /// Copies `inputs` to `output`. A bad input is reported and passed over, and leaves no file.
     fn fill(&self, session: &mut Session, inputs: &[&Input], mut output: Output) -> Outcome {
+        if let Some(input) = inputs.iter().find(|input| output.feeds(input)) {
+            return Err(Failure::new(input, "is also standard output"));
+        }
         let name = output.to_string();
         let is_complete = match self.encoding {
             None => self.copy_all(session, inputs, &mut output, &name)?,
@@ -126,9 +130,10 @@ impl Transfer<'_> {
                 part::open(session, input, decoding.source.format, part).blame(input)
             }
             (Some(decoding), None) => Ok(Box::new(decoder(session, input, decoding)?)),
-            (None, _) => {
-                Ok(Box::new(BufReader::with_capacity(READ_LEN, input.open(&session.progress)?)))
-            }
+            (None, _) => Ok(Box::new(BufReader::with_capacity(
+                READ_LEN,
+                session.progress.watch(input.open()?),
+            ))),
         }
     }
 }
@@ -138,7 +143,13 @@ pub fn decoder<'a>(
     input: &Input,
     decoding: &Decoding,
 ) -> Outcome<impl BufRead + use<'a>> {
-    let source = input.open(&session.progress)?;
+    let source = input.open()?;
+    let is_live = input.regular().is_none() && session.threads != 1;
+    let source = session.progress.watch(if is_live {
+        Box::new(Live::new(source).blame(input)?)
+    } else {
+        source
+    });
     let reader = match decoding.source.format {
         Some(format) => Reader::new(format, source),
         None => Reader::detect(source),
@@ -168,10 +179,11 @@ pub fn copy(
     sink: &mut dyn Write,
 ) -> io::Result<Result<(), Failure>> {
     loop {
-        let len = match reader.fill_buf().blame(input) {
+        let len = match reader.fill_buf() {
             Ok([]) => return Ok(Ok(())),
             Ok(bytes) => sink.write_all(bytes).map(|()| bytes.len())?,
-            Err(failure) => return Ok(Err(failure)),
+            Err(error) if Live::is_pause(&error) => 0,
+            Err(error) => return Ok(Err(error).blame(input)),
         };
         reader.consume(len);
     }

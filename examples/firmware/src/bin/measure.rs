@@ -47,7 +47,13 @@ fn main() -> ! {
         let (_, slow) = instructions(|| byte_at_a_time(&frame[8..], &mut plain).unwrap());
         assert_eq!(ours[..len], plain[..len]);
         let (fast, slow) = (fast as f32 / len as f32, slow as f32 / len as f32);
-        hprintln!("{}: {:.1} instructions a byte, against {:.1}: {:.2} times", name, fast, slow, slow / fast);
+        hprintln!(
+            "{}: {:.1} instructions a byte, against {:.1}: {:.2} times",
+            name,
+            fast,
+            slow,
+            slow / fast
+        );
         assert!(slow / fast >= MIN_SPEEDUP);
     }
 
@@ -66,7 +72,13 @@ fn main() -> ! {
         let one_shot = stack(&mut || _ = decode_into(format, stream, &mut ours).unwrap());
         let mut decoder = SliceDecoder::new(format, stream, &mut *window);
         let streaming = stack(&mut || while decoder.decode_into(page).unwrap() > 0 {});
-        hprintln!("stack, {}: {} bytes one-shot, {} streaming, of at most {}", format, one_shot, streaming, MAX_STACK);
+        hprintln!(
+            "stack, {}: {} bytes one-shot, {} streaming, of at most {}",
+            format,
+            one_shot,
+            streaming,
+            MAX_STACK
+        );
         assert!(one_shot.max(streaming) <= MAX_STACK);
     }
     debug::exit(debug::EXIT_SUCCESS);
@@ -111,7 +123,8 @@ fn byte_at_a_time(block: &[u8], output: &mut [u8]) -> Option<usize> {
     while input.next()? >= 0x80 {}
     let mut written = 0;
     while let Some(tag) = input.next() {
-        let mut number = |count| (0..count).try_fold(0, |sum, at| Some(sum | input.next()? << (8 * at)));
+        let mut number =
+            |count| (0..count).try_fold(0, |sum, at| Some(sum | input.next()? << (8 * at)));
         let (len, offset) = match (tag & 3, tag >> 2) {
             (0, upper @ ..60) => (upper + 1, None),
             (0, upper) => (number(upper - 59)?.checked_add(1)?, None),
