@@ -14,8 +14,9 @@ const bindings = "target/bindings";
 process.env.CARGO_ENCODED_RUSTFLAGS = [
   "-Ctarget-feature=+simd128",
   "-Clink-arg=-zstack-size=65536",
-  // Cold code stays out of line, which saves 1 KiB and costs no speed.
+  // Cold code is neither inlined nor unrolled, which saves 2 KiB and costs no speed.
   "-Cllvm-args=-inline-threshold=30",
+  "-Cllvm-args=-unroll-threshold=60",
   ...[os.homedir(), path.resolve("..")].map((directory) => `--remap-path-prefix=${directory}=`),
 ].join("\x1f");
 run("cargo", "build", "--release", "--locked", "--target=wasm32-unknown-unknown", "--target-dir=target");
