@@ -17,7 +17,7 @@ hsnap cat file.snappy | cmp - plain
 hsnap compress -c plain | snzip -dc -t hadoop-snappy | cmp - plain
 wc -c plain file.snappy | head -n 2
 
-race() { hyperfine --shell none --warmup 1 --runs 5 --style basic "$@" | grep -E '^Benchmark|Time|times|ran$'; }
+race() { hyperfine --shell none --warmup 1 --runs 10 --style basic "$@" | grep -E '^Benchmark|Time|times|ran$'; }
 race 'snzip -dc -t hadoop-snappy file.snappy' 'hsnap cat -T 1 file.snappy' 'hsnap cat -T 2 file.snappy'
 race 'snzip -c -t hadoop-snappy plain' 'hsnap compress -c -T 1 plain' 'hsnap compress -c -T 2 plain'
 

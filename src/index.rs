@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Format, checksum};
 /// Where each chunk of a stream starts, in the file and in the plaintext. It serves a
 /// [`SeekReader`](crate::SeekReader) and makes [`Split`](crate::Split)s.
 ///
-/// It takes 32 bytes a chunk, and clones share them.
+/// It takes 40 bytes a chunk, and clones share them.
 ///
 /// ```
 /// use hadoop_snappy::{Format, Index, encode_to_vec};
@@ -26,7 +26,7 @@ use crate::{Error, ErrorKind, Format, checksum};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Index {
     /// The start of the file, then each later chunk that holds anything.
-    checkpoints: Arc<[Checkpoint]>,
+    checkpoints: Arc<Vec<Checkpoint>>,
     compressed_len: u64,
     plain_len: u64,
 }
