@@ -50,8 +50,8 @@ pub(crate) struct Decoded {
     pub result: Result<(), Error>,
 }
 
-// Inlining the walk lets firmware that names one format drop the others, and saves a tenth of the
-// time of a small message. A browser would rather have one copy.
+// Inlining the walk lets firmware that names one format drop the others, and speeds up small
+// messages. A browser would rather have one copy.
 impl<'a> Chunks<'a> {
     pub(crate) fn new(framing: Framing, input: &'a [u8], last: bool) -> Self {
         Self { framing, rest: input, last, is_cut: false }

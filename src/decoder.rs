@@ -100,7 +100,7 @@ impl<W: Window> Decoder<W> {
             }
 
             let mut rest = input.get(consumed..).unwrap_or_default();
-            // The short cut costs 1 KiB of flash, and little RAM means that it would seldom apply.
+            // The short cut costs 600 bytes of flash, and little RAM means that it would seldom apply.
             if WIDE && self.stream.is_at_header() {
                 let mut chunks = Chunks::new(self.stream.framing, rest, last);
                 let decoded = chunks.decode_into(output.get_mut(written..).unwrap_or_default());

@@ -133,9 +133,10 @@ fn search<const HASHED: u32, const PROBES: usize>(
             emitted = at;
             continue 'search;
         }
-        // The longer nothing matches, the less likely it is to, so the search speeds up.
+        // The longer nothing matches, the less likely it is to, so the search speeds up. The
+        // longer hash finds its first matches later. Any faster, and text after noise is missed.
         let barren = at - emitted;
-        at += PROBES + barren / 32 * if HASHED > 4 && barren < 256 { 1 } else { PROBES };
+        at += PROBES + barren / 32 * if HASHED > 4 && barren < 256 { 1 } else { 3 };
     }
     tags.finish(input.get(emitted..)?)
 }

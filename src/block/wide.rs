@@ -31,7 +31,7 @@ const MIN_OUTPUT: usize = 320;
 struct Tables {
     /// The bits of the two bytes after the tag byte that belong to the offset.
     offset_mask: [u32; 256],
-    /// The bits of the offset that the tag byte holds. A literal has an offset too, see below.
+    /// The bits of the offset that the tag byte holds. For a literal, its length.
     offset_high: [u32; 256],
     len: [u8; 256],
     size: [u8; 256],

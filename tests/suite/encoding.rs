@@ -97,6 +97,19 @@ fn output_is_about_as_small_as_snaps_and_dense_is_smaller() {
     assert!(fast < 1.0 && dense < 0.9_f64.powi(6), "{fast} {dense}");
 }
 
+#[test]
+fn text_between_stretches_of_noise_is_still_found() {
+    let (text, noise) = (sample(300_000), noise(300_000));
+    let ratios = [300, 1000, 4000, 16_000].map(|stretch| {
+        let pairs = text.chunks(stretch).zip(noise.chunks(stretch));
+        let plain: Vec<u8> = pairs.flat_map(|(text, noise)| [text, noise].concat()).collect();
+        let snaps = snap::raw::Encoder::new().compress_vec(&plain).unwrap().len();
+        encode(Format::Raw, &plain, Level::Fast).len() as f64 / snaps as f64
+    });
+    // Where a skip lands is luck for both encoders, so it is the mean that must be no larger.
+    assert!(ratios.iter().product::<f64>() <= 1.0, "{ratios:?}");
+}
+
 /// The tests also run on a 32-bit big-endian machine. A change to either search changes these.
 #[test]
 fn output_does_not_depend_on_the_platform() {
@@ -112,7 +125,7 @@ fn output_does_not_depend_on_the_platform() {
     .concat();
     let checksums = [(Level::Fast, 2048), (Level::Fast, plain.len()), (Level::Dense, plain.len())]
         .map(|(level, len)| reference::masked_crc(&encode(Format::Hadoop, &plain[..len], level)));
-    assert_eq!(checksums, [2_829_705_333, 3_366_101_184, 489_479_192]);
+    assert_eq!(checksums, [2_829_705_333, 3_674_052_998, 489_479_192]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use wasm_bindgen::prelude::*;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-/// Only running out of memory gets here. The messages of `std` would add a sixth to the module.
+/// Only running out of memory gets here. Without `std`, the module need not carry its messages.
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
     core::arch::wasm32::unreachable()
