@@ -72,14 +72,18 @@ impl Session {
                 };
                 self.transfer(&transfer, &inputs.paths, &destination, false)
             }
-            Command::Check { inputs, decoding, window } => self
-                .print_each(&inputs.paths, |session, input| {
+            Command::Check { inputs, decoding, window } => {
+                self.print_each(&inputs.paths, |session, input| {
                     inspect::check(session, input, &decoding, window)
-                }),
-            Command::Info { inputs, source, json } => self
-                .print_each(&inputs.paths, |session, input| {
+                });
+                Ok(())
+            }
+            Command::Info { inputs, source, json } => {
+                self.print_each(&inputs.paths, |session, input| {
                     inspect::info(session, input, source.format, json)
-                }),
+                });
+                Ok(())
+            }
             Command::Split { file, parts, records, source } => {
                 let paths = [file];
                 require_one_file(&paths);
@@ -128,7 +132,7 @@ impl Session {
         &mut self,
         paths: &[PathBuf],
         describe: impl Fn(&Self, &Input) -> Outcome<String>,
-    ) -> Outcome {
+    ) {
         for input in self.list(paths).0 {
             let outcome = describe(self, &input);
             if let Some(text) = self.report.note(outcome) {
@@ -136,7 +140,6 @@ impl Session {
                 self.report.note(self.print(&text));
             }
         }
-        Ok(())
     }
 
     fn print(&self, line: &str) -> Outcome {

@@ -36,15 +36,16 @@ impl Transfer<'_> {
         joins: bool,
     ) -> Outcome {
         let force = destination.force;
-        let (all, kept): (Vec<_>, _) = (inputs.iter().collect(), &mut Kept::new(inputs));
+        let all: Vec<_> = inputs.iter().collect();
         match destination.output.as_deref() {
             Some(path) if path != "-" => {
-                self.fill(session, &all, Output::named(path, &all, kept, force)?)
+                self.fill(session, &all, Output::named(path, &all, &mut Kept::new(inputs), force)?)
             }
             output if output.is_some() || destination.stdout || joins => {
                 self.fill(session, &all, self.stdout(force)?)
             }
             _ => {
+                let kept = &mut Kept::new(inputs);
                 for input in inputs {
                     let output = match input.path() {
                         Some(path) => self
