@@ -183,8 +183,9 @@ impl Options {
     }
 
     pub fn set_chunk_len(&mut self, len: usize) -> Result<(), Error> {
-        if !(1..=self.format.layout().max_chunk_len).contains(&len) {
-            return Err(Error::new(ErrorKind::UnsupportedChunkLength, 0));
+        let most = self.format.layout().max_chunk_len;
+        if !(1..=most).contains(&len) {
+            return Err(Error::new(ErrorKind::UnsupportedChunkLength, 0).needing(most));
         }
         self.chunk_len = len;
         Ok(())

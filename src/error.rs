@@ -18,6 +18,7 @@ use crate::Foreign;
 pub struct Error {
     kind: ErrorKind,
     offset: u64,
+    /// The size that would have done: the least for a buffer, the most for a chunk length.
     needed: usize,
 }
 
@@ -115,12 +116,8 @@ impl fmt::Display for Error {
         match kind {
             OutputTooSmall => write!(f, "{kind}: {needed} bytes are needed"),
             WindowTooSmall => write!(f, "at byte {offset}: {kind}: {needed} bytes are needed"),
-            UnsupportedChunkLength
-            | TableTooSmall
-            | InputTooLarge
-            | Finished
-            | BadSplit
-            | WrongFile => kind.fmt(f),
+            UnsupportedChunkLength => write!(f, "{kind} of {needed} bytes"),
+            TableTooSmall | InputTooLarge | Finished | BadSplit | WrongFile => kind.fmt(f),
             _ => write!(f, "at byte {offset}: {kind}"),
         }
     }

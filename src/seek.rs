@@ -58,6 +58,13 @@ impl<R: Read + Seek> SeekReader<R> {
         self
     }
 
+    /// As [`Reader::with_window_limit`].
+    #[must_use]
+    pub fn with_window_limit(mut self, limit: usize) -> Self {
+        self.cursor.reader.set_window_limit(limit);
+        self
+    }
+
     /// The index of the stream.
     pub fn index(&self) -> &Index {
         &self.index

@@ -172,6 +172,13 @@ impl<R: Read + Seek> SplitReader<R> {
         self
     }
 
+    /// As [`Reader::with_window_limit`](crate::Reader::with_window_limit).
+    #[must_use]
+    pub fn with_window_limit(mut self, limit: usize) -> Self {
+        self.cursor.reader.set_window_limit(limit);
+        self
+    }
+
     /// Moves to the part's first byte, or closes the part if it has none.
     fn find_start(&mut self) -> io::Result<()> {
         let Range { start, end } = self.range;

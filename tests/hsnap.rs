@@ -8,6 +8,7 @@ mod files;
 use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
 use files::testdata;
@@ -286,14 +287,17 @@ fn a_write_that_fails_leaves_no_file() {
 #[test]
 fn a_kill_leaves_nothing_under_the_final_name() {
     let shell = Shell::new();
-    for (signal, listing) in [("TERM", "ls -A"), ("KILL", "ls")] {
-        let mut child =
-            shell.command("exec hsnap cat -o out").stdin(Stdio::piped()).spawn().unwrap();
-        // This is more than a pipe holds, so the tool is at work when it returns.
+    // The signals that it is to ignore, as under `nohup` in a script, and the one that ends it.
+    for (ignored, fatal, listing) in [("", 15, "ls -A"), ("HUP INT", 15, "ls -A"), ("", 9, "ls")] {
+        let mut command = shell.command(&format!("trap '' USR1 {ignored}; exec hsnap cat -o out"));
+        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
-        stdin.write_all(&shell.read("part.snappy").repeat(4)).unwrap();
-        shell.run(&format!("kill -{signal} {}", child.id()));
-        assert!(!child.wait().unwrap().success());
+        for signal in ignored.split_whitespace().chain([&fatal.to_string()[..]]) {
+            // This is more than the tool reads ahead, so it is at work when this returns.
+            stdin.write_all(&shell.read("part.snappy").repeat(40)).unwrap();
+            shell.run(&format!("kill -{signal} {}", child.id()));
+        }
+        assert_eq!(child.wait().unwrap().signal(), Some(fatal));
         assert_eq!(shell.text(listing), "part.snappy\nrows\n");
     }
 }
@@ -369,7 +373,32 @@ fn info_and_check_tell_the_window() {
             .1
             .contains("needs a window of 65380 bytes, not 4096")
     );
-    assert!(shell.exits(1, "hsnap cat --window-limit 4K a*").1.contains("bytes are needed"));
+}
+
+#[test]
+fn a_refusal_names_the_limit() {
+    let shell = Shell::new();
+    for part in ["", "--split 2/2", "--range 300K.."] {
+        let (_, errors) =
+            shell.exits(1, &format!("hsnap cat --window-limit 4K {part} part.snappy"));
+        assert!(errors.ends_with("bytes are needed; raise --window-limit\n"), "{errors}");
+    }
+    fs::File::create(shell.0.path().join("sparse")).unwrap().set_len(1 << 32).unwrap();
+    // With this little memory, the refusal cannot come from reading the file.
+    let (output, errors) = shell.exits(1, "ulimit -v 200000; hsnap compress -c -F raw sparse");
+    assert!(output.is_empty() && errors.contains("limit of a raw block (4 GiB)"), "{errors}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_raw_block_that_outgrows_memory_is_an_error() {
+    let shell = Shell::new();
+    // The first does not fit at all, and the second not beside its compressed form.
+    for len in ["300M", "90M"] {
+        let line = format!("truncate -s {len} big; ulimit -v 150000; hsnap compress -c -F raw big");
+        let (output, errors) = shell.exits(1, &line);
+        assert!(output.is_empty() && errors.contains("or of memory"), "{errors}");
+    }
 }
 
 #[test]

@@ -31,7 +31,9 @@ impl Packer {
     pub fn pack(&mut self, is_first: bool, plain: &[u8]) -> Result<(), Error> {
         let table_len = useful_table_len(plain.len(), self.options.level).min(self.max_table_len);
         self.table.resize(table_len, 0);
-        self.buffer.resize(self.options.room_for(plain.len())?.max(self.buffer.len()), 0);
+        let more = self.options.room_for(plain.len())?.saturating_sub(self.buffer.len());
+        reserve(&mut self.buffer, more)?;
+        self.buffer.resize(self.buffer.len() + more, 0);
         self.unsent = 0..self.options.encode(is_first, plain, &mut self.table, &mut self.buffer)?;
         Ok(())
     }
@@ -64,10 +66,13 @@ impl Outbox {
         if self.is_finished {
             return Err(Error::new(ErrorKind::Finished, 0).into());
         }
+        // By `embedded_io`'s contract, an empty write must not wait for the sink.
+        if data.is_empty() {
+            return Ok(0);
+        }
         if self.packer.options.is_raw() {
             self.packer.options.room_for(self.staged.len().saturating_add(data.len()))?;
-            let too_large = Error::new(ErrorKind::InputTooLarge, 0);
-            self.staged.try_reserve(data.len()).map_err(|_| too_large)?;
+            reserve(&mut self.staged, data.len())?;
             self.staged.extend_from_slice(data);
             return Ok(data.len());
         }
@@ -105,4 +110,9 @@ impl Outbox {
         }
         self.packer.send(write)
     }
+}
+
+/// A raw block is held whole, so it can outgrow memory. That is an error, and not an abort.
+fn reserve(buffer: &mut Vec<u8>, more: usize) -> Result<(), Error> {
+    buffer.try_reserve(more).map_err(|_| Error::new(ErrorKind::InputTooLarge, 0))
 }

@@ -111,6 +111,10 @@ impl<R> Reader<R> {
         }
     }
 
+    pub(crate) fn set_window_limit(&mut self, limit: usize) {
+        self.inner.intake.decoder.history.window.set_limit(limit);
+    }
+
     /// Forgets all that was read, and gives the source, for the caller to put at `framing`.
     pub(crate) fn resume(&mut self, framing: Framing) -> &mut R {
         if let Some(pool) = &mut self.pool {

@@ -133,7 +133,9 @@ fn lengths_that_a_format_cannot_hold_are_refused() {
     let most = [1 << 30, 65_536, 512 << 20, (1 << 23) - 1];
     for (&format, most) in Format::ALL.iter().zip(most) {
         let refusal = |len| {
-            Encoder::new(format, [0; 256]).with_chunk_len(len).err().map(|error| error.kind())
+            let error = Encoder::new(format, [0; 256]).with_chunk_len(len).err()?;
+            assert!(error.to_string().ends_with(&format!("limit of {most} bytes")));
+            Some(error.kind())
         };
         let refused = Some(ErrorKind::UnsupportedChunkLength);
         assert_eq!([0, most, most + 1].map(refusal), [refused, None, refused]);

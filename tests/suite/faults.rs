@@ -246,6 +246,15 @@ fn embedded_readers_and_writers_resume() {
     });
 }
 
+#[test]
+fn an_empty_read_or_write_waits_for_nothing() {
+    let mut reader = Reader::detect(Faulty::new(&[], 0, ErrorKind::WouldBlock));
+    assert_eq!(embedded_io::Read::read(&mut reader, &mut []), Ok(0));
+    let mut writer = writer(Format::Hadoop, 0, ErrorKind::WouldBlock);
+    assert_eq!(embedded_io::Write::write(&mut writer, &[7; 100]), Ok(100));
+    assert_eq!(embedded_io::Write::write(&mut writer, &[]), Ok(0));
+}
+
 #[cfg(feature = "tokio")]
 mod asynchronous {
     use std::pin::{Pin, pin};

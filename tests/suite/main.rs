@@ -14,6 +14,7 @@ mod detection;
 mod encoding;
 mod errors;
 mod faults;
+mod past_4_gib;
 mod random;
 mod splitting;
 mod threads;

@@ -185,10 +185,10 @@ pub struct Destination {
 #[derive(Args)]
 pub struct Part {
     /// Only part K of N, counted from 1, or a part that `hsnap split` printed
-    #[arg(long, value_parser = split, value_name = "K/N|VALUE", conflicts_with = "window_limit")]
+    #[arg(long, value_parser = split, value_name = "K/N|VALUE")]
     pub split: Option<SplitChoice>,
     /// Only these bytes of the plaintext, END excluded; either side may be left out
-    #[arg(long, value_parser = range, value_name = "START..END", conflicts_with_all = ["split", "delimiter", "window_limit"])]
+    #[arg(long, value_parser = range, value_name = "START..END", conflicts_with_all = ["split", "delimiter"])]
     pub range: Option<Range<u64>>,
     #[command(flatten)]
     pub records: Records,

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::{fmt, io};
 
 use clap::CommandFactory;
+use hadoop_snappy::{Error, ErrorKind};
 use indicatif::ProgressBar;
 
 pub struct Failure {
@@ -45,6 +46,14 @@ pub fn bad_usage(message: &str) -> ! {
     crate::args::Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }
 
+/// The flag that gets past an error, if one does.
+fn advice(cause: &io::Error) -> &'static str {
+    match cause.get_ref().and_then(|inner| inner.downcast_ref()).map(Error::kind) {
+        Some(ErrorKind::WindowTooSmall) => "; raise --window-limit",
+        _ => "",
+    }
+}
+
 /// Prints failures as they happen, so that one bad file does not hide the others.
 pub struct Report {
     bar: ProgressBar,
@@ -63,7 +72,7 @@ impl Report {
         };
         // Whoever closed the pipe has all that they want.
         if cause.kind() != io::ErrorKind::BrokenPipe {
-            self.bar.suspend(|| eprintln!("hsnap: {name}: {cause}"));
+            self.bar.suspend(|| eprintln!("hsnap: {name}: {cause}{}", advice(&cause)));
             self.has_failed = true;
         }
         None

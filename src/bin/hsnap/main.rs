@@ -9,6 +9,7 @@ mod inspect;
 mod live;
 mod output;
 mod part;
+mod signals;
 mod transfer;
 
 use std::io::{self, IsTerminal, Write};

@@ -6,13 +6,13 @@ use std::fmt;
 use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::failure::{Blame, Failure, Outcome, printable};
 use crate::input::Input;
+use crate::signals;
 
 const EXISTS: &str = "already exists; --force replaces it";
 
@@ -64,7 +64,7 @@ impl Output {
         }
         let sources: Vec<_> = inputs.iter().filter_map(|input| input.regular()).collect();
         let file = stage(target.parent().unwrap_or(&target), &sources).blame(&name)?;
-        remove_on_signal(file.path());
+        signals::remove_on_stop(file.path());
         Ok(Self { name, sink: Sink::Staged { file, target, force } })
     }
 
@@ -126,19 +126,6 @@ impl Kept {
 fn is_open_as(path: &Path, stream: io::Result<Handle>) -> bool {
     path.is_file()
         && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
-}
-
-/// Has Ctrl-C and `kill` remove `path`, in place of the one before.
-fn remove_on_signal(path: &Path) {
-    static STAGED: Mutex<Option<PathBuf>> = Mutex::new(None);
-    let staged = || STAGED.lock().expect("no holder panics");
-    if staged().replace(path.into()).is_none() {
-        // This is refused if a signal is ignored, as under `nohup`, and that is to be respected.
-        _ = ctrlc::try_set_handler(move || {
-            _ = staged().as_ref().map(std::fs::remove_file);
-            std::process::exit(130);
-        });
-    }
 }
 
 /// A temporary file that allows what all of `sources` allow, or what the umask does without any.

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use hadoop_snappy::{Format, Index, Reader, SeekReader};
 
 use crate::Session;
-use crate::args::{Part, SplitChoice};
+use crate::args::{Decoding, Part, SplitChoice};
 use crate::input::Input;
 
 pub fn index(input: &Input, format: Option<Format>) -> io::Result<Index> {
@@ -17,9 +17,10 @@ pub fn index(input: &Input, format: Option<Format>) -> io::Result<Index> {
 pub fn open<'a>(
     session: &'a Session,
     input: &Input,
-    format: Option<Format>,
+    decoding: &Decoding,
     part: &Part,
 ) -> io::Result<Box<dyn BufRead + 'a>> {
+    let (format, limit, threads) = (decoding.source.format, decoding.window_limit, session.threads);
     let file = open_seekable(input)?;
     let reader: Box<dyn Read> = if let Some(choice) = &part.split {
         let split = match *choice {
@@ -28,10 +29,10 @@ pub fn open<'a>(
                 .split(number, count, part.records.byte())
                 .expect("K is at most N"),
         };
-        Box::new(split.open(file)?.with_threads(session.threads))
+        Box::new(split.open(file)?.with_window_limit(limit).with_threads(threads))
     } else {
         let range = part.range.clone().unwrap_or(0..u64::MAX);
-        let reader = read_from(resolve(format, &file)?, file, range.start, session.threads)?;
+        let reader = read_from(resolve(format, &file)?, file, range.start, limit, threads)?;
         Box::new(reader.take(range.end - range.start))
     };
     // The file's length says nothing here, so the bar counts plaintext.
@@ -43,16 +44,18 @@ fn read_from(
     format: Format,
     mut file: File,
     start: u64,
+    window_limit: usize,
     threads: usize,
 ) -> io::Result<Box<dyn Read>> {
     if let Ok(index) = Index::from_reader(format, &file) {
-        let mut reader = SeekReader::with_index(index, file).with_threads(threads);
+        let reader = SeekReader::with_index(index, file);
+        let mut reader = reader.with_window_limit(window_limit).with_threads(threads);
         reader.seek(SeekFrom::Start(start))?;
         return Ok(Box::new(reader));
     }
     // A damaged file has no index, but the range may come before the damage.
     file.rewind()?;
-    let mut reader = Reader::new(format, file);
+    let mut reader = Reader::new(format, file).with_window_limit(window_limit);
     io::copy(&mut reader.by_ref().take(start), &mut io::sink())?;
     Ok(Box::new(reader))
 }

@@ -1,9 +1,10 @@
 //! `cat`, `decompress`, `compress` and `convert`: one copy, with decoding and encoding optional.
 
+use std::fs::Metadata;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use hadoop_snappy::{Format, Level, Reader, Writer, parallel};
+use hadoop_snappy::{ErrorKind, Format, Level, Reader, Writer, parallel};
 
 use crate::args::{self, Decoding, Destination, Encoding, Part};
 use crate::failure::{Blame, Failure, Outcome, bad_usage};
@@ -94,6 +95,9 @@ impl Transfer<'_> {
             return Err(Failure::new(input, "is also standard output"));
         }
         let name = output.to_string();
+        if self.overfills_raw_block(inputs) {
+            return Err(Failure::new(name, ErrorKind::InputTooLarge.to_string()));
+        }
         let is_complete = match self.encoding {
             None => self.copy_all(session, inputs, &mut output, &name)?,
             Some((format, encoding)) => {
@@ -105,6 +109,13 @@ impl Transfer<'_> {
             }
         };
         if is_complete { output.commit() } else { Ok(()) }
+    }
+
+    /// The writer would find this out too, but only with 4 GiB read and held.
+    fn overfills_raw_block(&self, inputs: &[&Input]) -> bool {
+        let len: u64 = inputs.iter().filter_map(|input| input.regular()).map(Metadata::len).sum();
+        matches!((self.decoding, self.encoding), (None, Some((Format::Raw, _))))
+            && u32::try_from(len).is_err()
     }
 
     fn copy_all(
@@ -127,9 +138,7 @@ impl Transfer<'_> {
 
     fn open<'a>(&self, session: &'a Session, input: &Input) -> Outcome<Box<dyn BufRead + 'a>> {
         match (self.decoding, self.part) {
-            (Some(decoding), Some(part)) => {
-                part::open(session, input, decoding.source.format, part).blame(input)
-            }
+            (Some(decoding), Some(part)) => part::open(session, input, decoding, part).blame(input),
             (Some(decoding), None) => Ok(Box::new(decoder(session, input, decoding)?)),
             (None, _) => Ok(Box::new(BufReader::with_capacity(
                 READ_LEN,
