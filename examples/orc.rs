@@ -18,6 +18,8 @@ use prost::Message;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const SNAPPY: i32 = 2;
+/// The kinds of stream that take a key to read.
+const ENCRYPTED: [i32; 2] = [9, 10];
 const MAX_STREAM_LEN: usize = 1 << 30;
 
 #[derive(Message)]
@@ -68,6 +70,8 @@ struct StripeFooter {
 
 #[derive(Message)]
 struct Stream {
+    #[prost(int32, tag = 1)]
+    kind: i32,
     #[prost(uint64, tag = 3)]
     length: u64,
 }
@@ -93,8 +97,11 @@ fn main() -> Result<()> {
         for stream in
             StripeFooter::decode(&decode(take(&mut rest, stripe.footer_length)?)?[..])?.streams
         {
-            plain_len += decode(take(&mut streams, stream.length)?)?.len();
-            count += 1;
+            let bytes = take(&mut streams, stream.length)?;
+            if !ENCRYPTED.contains(&stream.kind) {
+                plain_len += decode(bytes)?.len();
+                count += 1;
+            }
         }
     }
     println!("streams: {count}, holding {plain_len} bytes");

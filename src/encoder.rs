@@ -118,7 +118,7 @@ impl<T: AsMut<[u16]>> Encoder<T> {
     ///
     /// | Format | Default | Most |
     /// |---|---|---|
-    /// | Hadoop | 218,422, the most that Hadoop reads with its default buffer | 1 GiB |
+    /// | Hadoop | 218,422, as Hadoop writes with its default buffer | 1 GiB |
     /// | Framed | 64 KiB | 64 KiB |
     /// | Xerial | 32 KiB | 512 MiB |
     /// | Orc | 256 KiB | 8 MiB less 1 |

@@ -26,8 +26,8 @@ use crate::{Error, ErrorKind, Format, Index, Reader, parallel};
 pub struct SeekReader<R> {
     index: Index,
     cursor: Cursor<R>,
-    /// Whether the cursor's source is where the cursor believes.
-    is_placed: bool,
+    /// The position of the checkpoint that the cursor has come from, if it can go on.
+    origin: Option<u64>,
     /// Whether the last read failed. A seek then starts afresh, even to where the cursor is.
     has_failed: bool,
     /// The position asked for. The cursor catches up at the next read.
@@ -48,7 +48,7 @@ impl<R: Read + Seek> SeekReader<R> {
     /// [`ErrorKind::WrongFile`].
     pub fn with_index(index: Index, source: R) -> Self {
         let cursor = Cursor::new(index.format(), source, index.compressed_len(), index.plain_len());
-        Self { index, cursor, is_placed: false, has_failed: false, position: 0 }
+        Self { index, cursor, origin: None, has_failed: false, position: 0 }
     }
 
     /// Decodes long runs of reads on this many threads, as a [`parallel::Reader`] does.
@@ -79,17 +79,19 @@ impl<R: Read + Seek> SeekReader<R> {
 impl<R: Read + Seek> BufRead for SeekReader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         self.has_failed = true;
-        if !self.is_placed || self.position != self.cursor.position {
+        if self.origin.is_none() || self.position != self.cursor.position {
             if self.position >= self.index.plain_len() && self.position > 0 {
                 return Ok(&[]);
             }
             let checkpoint = self.index.checkpoint(self.position);
-            let is_on_the_way =
-                (checkpoint.position + 1..=self.position).contains(&self.cursor.position);
-            if !(self.is_placed && is_on_the_way) {
-                self.is_placed = false;
+            // A cursor that has only just come up to the chunk may yet meet damage before it.
+            let is_in_chunk = self.origin.is_some_and(|origin| {
+                origin == checkpoint.position || self.cursor.position > checkpoint.position
+            });
+            if !is_in_chunk || self.cursor.position > self.position {
+                self.origin = None;
                 self.cursor.jump(&checkpoint)?;
-                self.is_placed = true;
+                self.origin = Some(checkpoint.position);
             }
             self.cursor.skip_to(self.position)?;
         }
@@ -120,7 +122,7 @@ impl<R> Seek for SeekReader<R> {
         let out_of_range =
             || io::Error::new(io::ErrorKind::InvalidInput, "the seek is out of range");
         self.position = position.ok_or_else(out_of_range)?;
-        self.is_placed &= !self.has_failed;
+        self.origin.take_if(|_| self.has_failed);
         Ok(self.position)
     }
 

@@ -162,7 +162,9 @@ fn a_directory_reads_as_a_jobs_output() {
         ("dt=2/part-0", "c"),
         ("dt=1/part-1", "b"),
         ("dt=1/part-0", "a"),
+        ("dt=2/_c0=z/part-0", "_"),
         ("_temporary/part-0", "x"),
+        ("_temporary/dt=3/part-0", "x"),
     ] {
         shell.write(&format!("_job/{name}.snappy"), &part(text));
     }
@@ -170,7 +172,7 @@ fn a_directory_reads_as_a_jobs_output() {
     shell.write("_job/dt=1/.part-0.snappy.crc", b"not snappy");
     assert_eq!(
         shell.text("ln -s nowhere _job/.link && hsnap cat _job && cd _job && hsnap cat ."),
-        "abcabc"
+        "ab_cab_c"
     );
 }
 

@@ -33,6 +33,8 @@ const text = fs.readFileSync("dist/core_bg.wasm").map((byte) => byte ^ MASK).toS
 fs.writeFileSync(`${bindings}/module.js`, `export default Uint8Array.from(${JSON.stringify(text)}, (char) => char.charCodeAt(0) ^ ${MASK});`);
 fs.writeFileSync(`${bindings}/module.d.ts`, "declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;");
 
+for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) fs.copyFileSync(`../${name}`, `dist/${name}`);
+
 run("tsc");
 fs.rmSync("dist/codec.d.ts");
 

@@ -87,10 +87,8 @@ impl<W: Write> Writer<W> {
     ///
     /// Those of the sink. After one that passes, call again.
     pub fn try_finish_embedded(&mut self) -> Result<(), IoError<W::Error>> {
-        self.blocking(on_drop, |outbox, sink| {
-            outbox.finish(&mut push(sink))?;
-            uninterrupted(|| sink.flush()).map_err(IoError::Io)
-        })
+        self.outbox.is_finished = true;
+        self.flush()
     }
 }
 

@@ -53,6 +53,7 @@ pub(crate) struct Outbox {
     pub packer: Packer,
     pub staged: Vec<u8>,
     has_started: bool,
+    /// No more is accepted, so a flush ends the stream.
     pub is_finished: bool,
 }
 
@@ -94,11 +95,6 @@ impl Outbox {
     /// Sends all that was written, unless it is part of a raw block.
     pub fn flush<E>(&mut self, write: Push<E>) -> Result<(), IoError<E>> {
         if self.packer.options.is_raw() && !self.is_finished { Ok(()) } else { self.emit(write) }
-    }
-
-    pub fn finish<E>(&mut self, write: Push<E>) -> Result<(), IoError<E>> {
-        self.is_finished = true;
-        self.emit(write)
     }
 
     fn emit<E>(&mut self, write: Push<E>) -> Result<(), IoError<E>> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use super::outbox::Outbox;
 use super::{IoError, Reader, Writer};
 use crate::block::copy_prefix;
 use crate::{Error, ErrorKind};
@@ -30,7 +31,7 @@ impl From<IoError<io::Error>> for io::Error {
     }
 }
 
-pub(crate) fn uninterrupted<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+fn uninterrupted<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
         match call() {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -83,11 +84,14 @@ impl<W: Write> Write for Writer<W> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.blocking(on_drop, |outbox, sink| {
-            outbox.flush(&mut push(sink))?;
-            uninterrupted(|| sink.flush())
-        })
+        self.blocking(on_drop, flush)
     }
+}
+
+/// Sends what `outbox` can, and flushes the sink.
+pub(crate) fn flush(outbox: &mut Outbox, sink: &mut impl Write) -> io::Result<()> {
+    outbox.flush(&mut push(sink))?;
+    uninterrupted(|| sink.flush())
 }
 
 impl<W: Write> Writer<W> {
@@ -108,13 +112,11 @@ impl<W: Write> Writer<W> {
     ///
     /// Those of the sink. After one such as `WouldBlock`, call again.
     pub fn try_finish(&mut self) -> io::Result<()> {
-        self.blocking(on_drop, |outbox, sink| {
-            outbox.finish(&mut push(sink))?;
-            uninterrupted(|| sink.flush())
-        })
+        self.outbox.is_finished = true;
+        self.flush()
     }
 }
 
-fn on_drop<W: Write>(writer: &mut Writer<W>) {
+pub(crate) fn on_drop<W: Write>(writer: &mut Writer<W>) {
     _ = writer.try_finish();
 }

@@ -82,9 +82,14 @@ impl<W: AsyncWrite + Unpin> AsyncWrite for Writer<W> {
         to_poll(attempt(|| Pin::new(&mut *sink).poll_flush(cx)).map_err(IoError::Io))
     }
 
-    fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
-        let (outbox, sink) = self.get_mut().parts();
-        ready!(to_poll(outbox.finish(&mut push(sink, cx))))?;
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
+        self.outbox.is_finished = true;
+        // Some sinks do not flush when shut down, and others refuse to once that has begun.
+        if !self.is_shutting_down {
+            ready!(self.as_mut().poll_flush(cx))?;
+            self.is_shutting_down = true;
+        }
+        let sink = self.get_mut().get_mut();
         to_poll(attempt(|| Pin::new(&mut *sink).poll_shutdown(cx)).map_err(IoError::Io))
     }
 }

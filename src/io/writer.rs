@@ -13,11 +13,11 @@ const MAX_TABLE_LEN: usize = if cfg!(target_os = "none") { 1 << 10 } else { usiz
 /// Compresses what is written to it, into a sink.
 ///
 /// It implements `Write` of `embedded_io`, of `std::io` with feature `std`, and `AsyncWrite` with
-/// feature `tokio`, as far as the sink does. End the stream with `finish`,
-/// [`finish_embedded`](Self::finish_embedded) or `shutdown`, in that order of traits: `std::io`,
-/// `embedded_io`, tokio. A blocking writer that is dropped after a write or a flush ends the stream
-/// too, but cannot report errors. One that was never used writes nothing, which in xerial and raw
-/// is not a valid stream.
+/// feature `tokio`, as far as the sink does. End the stream with `finish` under `std::io`,
+/// [`finish_embedded`](Self::finish_embedded) under `embedded_io`, or `shutdown` under tokio.
+///
+/// A blocking writer that is dropped after a write or a flush ends the stream too, but cannot report
+/// errors. One that was never used writes nothing, which in xerial and raw is not a valid stream.
 ///
 /// `flush` ends the current chunk and sends it. **A raw block cannot be flushed**: it starts with
 /// its length, so all of it stays in memory until the end.
@@ -40,14 +40,22 @@ pub struct Writer<W> {
     sink: Option<W>,
     pub(crate) outbox: Outbox,
     /// `Drop` cannot name the sink's trait, so each blocking call leaves here how to finish.
-    on_drop: Option<fn(&mut Self)>,
+    pub(crate) on_drop: Option<fn(&mut Self)>,
+    #[cfg(feature = "tokio")]
+    pub(crate) is_shutting_down: bool,
 }
 
 impl<W> Writer<W> {
     /// Writes a stream of the given format, with the defaults of an [`Encoder`](crate::Encoder).
     pub fn new(format: Format, sink: W) -> Self {
         let outbox = Outbox::new(Packer::new(Options::new(format), MAX_TABLE_LEN));
-        Self { sink: Some(sink), outbox, on_drop: None }
+        Self {
+            sink: Some(sink),
+            outbox,
+            on_drop: None,
+            #[cfg(feature = "tokio")]
+            is_shutting_down: false,
+        }
     }
 
     /// As [`Encoder::with_chunk_len`](crate::Encoder::with_chunk_len).

@@ -1,7 +1,7 @@
 //! Encoding on worker threads.
 //!
 //! Plaintext is gathered into batches of whole chunks, so the chunks are the ones that the plain
-//! writer would make. What is left at a flush goes through that writer.
+//! writer would make. What is left at a flush goes through that writer's outbox.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -10,8 +10,8 @@ use std::io::{self, Write};
 use super::pool::{Job, Pool};
 use super::{BATCH_LEN, thread_count};
 use crate::Error;
-use crate::io::outbox::Packer;
-use crate::io::std_io::push;
+use crate::io::outbox::{Outbox, Packer};
+use crate::io::std_io::{flush, on_drop, push};
 
 /// A [`Writer`](crate::Writer) that compresses on worker threads, and writes the same bytes.
 ///
@@ -34,8 +34,6 @@ pub struct Writer<W: Write> {
     inner: Option<crate::Writer<W>>,
     /// Absent for one thread, and for a raw block.
     workers: Option<Workers>,
-    /// Still set when dropped if the sink panicked, which must then be left alone.
-    is_in_call: bool,
 }
 
 struct Workers {
@@ -64,14 +62,13 @@ impl<W: Write> Writer<W> {
     /// Goes on from where `writer` is, with its options and `threads` workers. For 1 it starts none.
     pub fn new(mut writer: crate::Writer<W>, threads: usize) -> Self {
         let (options, threads) = (writer.outbox.packer.options, thread_count(threads));
-        let workers =
-            (threads > 1 && !options.is_raw() && !writer.outbox.is_finished).then(|| Workers {
-                pool: Pool::new(threads),
-                batch_len: BATCH_LEN.next_multiple_of(options.block_len().get()),
-                gathered: core::mem::take(&mut writer.outbox.staged),
-                sending: None,
-            });
-        Self { inner: Some(writer), workers, is_in_call: false }
+        let workers = (threads > 1 && !options.is_raw()).then(|| Workers {
+            pool: Pool::new(threads),
+            batch_len: BATCH_LEN.next_multiple_of(options.block_len().get()),
+            gathered: core::mem::take(&mut writer.outbox.staged),
+            sending: None,
+        });
+        Self { inner: Some(writer), workers }
     }
 
     /// Ends the stream, flushes the sink and gives it back.
@@ -92,41 +89,26 @@ impl<W: Write> Writer<W> {
     ///
     /// Those of the sink. After one such as `WouldBlock`, call again.
     pub fn try_finish(&mut self) -> io::Result<()> {
-        self.call(|inner, workers| {
-            drain(inner, workers)?;
-            *workers = None;
-            inner.try_finish()
-        })
+        self.call(|outbox, _, _| outbox.is_finished = true);
+        self.flush()
     }
 
-    fn call<T>(
-        &mut self,
-        call: impl FnOnce(&mut crate::Writer<W>, &mut Option<Workers>) -> T,
-    ) -> T {
-        self.is_in_call = true;
-        let result =
-            call(self.inner.as_mut().expect("the plain writer is there"), &mut self.workers);
-        self.is_in_call = false;
-        result
+    fn call<T>(&mut self, call: impl FnOnce(&mut Outbox, &mut W, Option<&mut Workers>) -> T) -> T {
+        let inner = self.inner.as_mut().expect("the plain writer is there");
+        inner.blocking(on_drop, |outbox, sink| call(outbox, sink, self.workers.as_mut()))
     }
-}
-
-/// Sends every batch, and passes the plaintext after them to the plain writer.
-fn drain<W: Write>(inner: &mut crate::Writer<W>, workers: &mut Option<Workers>) -> io::Result<()> {
-    if let Some(workers) = workers {
-        while workers.send_oldest(inner)?.is_some() {}
-        inner.outbox.staged.append(&mut workers.gathered);
-    }
-    Ok(())
 }
 
 impl Workers {
     /// Waits for the oldest batch, sends it, and gives back its buffers.
-    fn send_oldest<W: Write>(&mut self, inner: &mut crate::Writer<W>) -> io::Result<Option<Batch>> {
+    fn send_oldest(
+        &mut self,
+        outbox: &mut Outbox,
+        sink: &mut impl Write,
+    ) -> io::Result<Option<Batch>> {
         self.sending = self.sending.take().or_else(|| self.pool.collect());
         if let Some(batch) = &mut self.sending {
             batch.result?;
-            let (outbox, sink) = inner.parts();
             // The magic, and whatever an interrupted flush left.
             outbox.flush(&mut push(sink))?;
             batch.packer.send(&mut push(sink))?;
@@ -134,11 +116,11 @@ impl Workers {
         Ok(self.sending.take())
     }
 
-    fn submit<W: Write>(&mut self, inner: &mut crate::Writer<W>) -> io::Result<()> {
+    fn submit(&mut self, outbox: &mut Outbox, sink: &mut impl Write) -> io::Result<()> {
         let is_due = self.pool.is_full() || self.sending.is_some();
-        let spare = if is_due { self.send_oldest(inner)? } else { None };
+        let spare = if is_due { self.send_oldest(outbox, sink)? } else { None };
         let mut batch = spare.unwrap_or_else(|| {
-            let Packer { options, max_table_len, .. } = inner.outbox.packer;
+            let Packer { options, max_table_len, .. } = outbox.packer;
             Batch { plain: Vec::new(), packer: Packer::new(options, max_table_len), result: Ok(()) }
         });
         core::mem::swap(&mut batch.plain, &mut self.gathered);
@@ -150,10 +132,12 @@ impl Workers {
 
 impl<W: Write> Write for Writer<W> {
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        self.call(|inner, workers| {
-            let Some(workers) = workers else { return inner.write(data) };
+        self.call(|outbox, sink, workers| {
+            let Some(workers) = workers.filter(|_| !outbox.is_finished) else {
+                return Ok(outbox.write(data, &mut push(sink))?);
+            };
             if workers.gathered.len() >= workers.batch_len {
-                workers.submit(inner)?;
+                workers.submit(outbox, sink)?;
             }
             let len = data.len().min(workers.batch_len - workers.gathered.len());
             workers.gathered.extend_from_slice(&data[..len]);
@@ -162,14 +146,21 @@ impl<W: Write> Write for Writer<W> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.call(|inner, workers| drain(inner, workers).and_then(|()| inner.flush()))
+        self.call(|outbox, sink, workers| {
+            if let Some(workers) = workers {
+                while workers.send_oldest(outbox, sink)?.is_some() {}
+                outbox.staged.append(&mut workers.gathered);
+            }
+            flush(outbox, sink)
+        })
     }
 }
 
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
-        if self.inner.is_some() && !self.is_in_call {
+        if self.inner.as_ref().is_some_and(|inner| inner.on_drop.is_some()) {
             _ = self.try_finish();
+            self.inner.take().map(crate::Writer::into_sink);
         }
     }
 }

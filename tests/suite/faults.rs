@@ -1,7 +1,9 @@
 //! A fault at every position under each reader and writer. No byte is lost or repeated, and no
 //! error becomes a clean end.
 
+use std::cell::Cell;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hadoop_snappy::{Format, Index, IoError, Reader, SeekReader, Writer, parallel};
 
@@ -165,6 +167,86 @@ fn writers_resume() {
     });
 }
 
+/// Gives `WouldBlock` at every other read.
+struct Stuttering<'a>(Cursor<&'a [u8]>, bool);
+
+impl Read for Stuttering<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1 = !self.1;
+        if self.1 { Err(ErrorKind::WouldBlock.into()) } else { self.0.read(buffer) }
+    }
+}
+
+impl Seek for Stuttering<'_> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.0.seek(target)
+    }
+}
+
+#[test]
+fn each_retry_after_a_seek_keeps_what_the_last_one_read() {
+    let plain = crate::noise(200_000);
+    for &format in Format::ALL {
+        let stream = hadoop_snappy::encode_to_vec(format, &plain).unwrap();
+        let index = Index::from_slice(format, &stream).unwrap();
+        let mut reader = SeekReader::with_index(index, Stuttering(Cursor::new(&stream), false));
+        for start in [100, 140_000, 70_000] {
+            reader.seek(SeekFrom::Start(start as u64)).unwrap();
+            let mut byte = [0];
+            assert_eq!((0..20).find_map(|_| reader.read(&mut byte).ok()), Some(1));
+            assert_eq!(byte[0], plain[start]);
+        }
+    }
+}
+
+/// Counts its calls, and panics in each write but the first.
+struct Fragile<'a>(&'a Cell<usize>);
+
+impl Write for Fragile<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        assert_eq!(self.0.replace(self.0.get() + 1), 0, "the sink broke");
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.update(|calls| calls + 1);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_sink_that_has_panicked_is_left_alone() {
+    for threads in [1, 2] {
+        let calls = Cell::new(0);
+        let job = AssertUnwindSafe(|| {
+            let mut writer =
+                parallel::Writer::new(Writer::new(Format::Orc, Fragile(&calls)), threads);
+            writer.write_all(b"first").and_then(|()| writer.flush()).unwrap();
+            writer.write_all(&[0; 600_000]).and_then(|()| writer.flush()).unwrap();
+        });
+        assert!(catch_unwind(job).is_err());
+        assert_eq!(calls.get(), 3);
+    }
+}
+
+#[test]
+fn threads_do_not_change_how_a_writer_ends() {
+    for threads in [1, 2] {
+        let mut unused = Vec::new();
+        drop(parallel::Writer::new(Writer::new(Format::Xerial, &mut unused), threads));
+        assert_eq!(unused, []);
+
+        let sink = Faulty::new(&[], 100, ErrorKind::WouldBlock);
+        let mut writer = parallel::Writer::new(Writer::new(Format::Hadoop, sink), threads);
+        let (plain, mut retry) = (crate::noise(500_000), Retry::default());
+        retry.write_all(&plain, |bytes| writer.write(bytes));
+        _ = writer.try_finish();
+        assert_eq!(writer.write(b"late").unwrap_err().kind(), ErrorKind::InvalidInput);
+        let stream = writer.finish().unwrap().file.into_inner();
+        assert!(stream == hadoop_snappy::encode_to_vec(Format::Hadoop, &plain).unwrap());
+    }
+}
+
 #[test]
 fn work_on_threads_resumes() {
     let plain = sample(4 << 20);
@@ -298,8 +380,9 @@ mod asynchronous {
             stall(io::Write::flush(&mut *self))
         }
 
-        fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context) -> Poll<io::Result<()>> {
-            self.poll_flush(cx)
+        /// It does not flush, as tokio's `Stdout` did not before 1.55.
+        fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+            Poll::Ready(Ok(()))
         }
     }
 

@@ -1,4 +1,4 @@
-import { type Codec, FORMATS, indexIn, newDecoder, newEncoder, pieces, toBytes } from "./codec.js";
+import { type Codec, FORMATS, indexIn, newDecoder, newEncoder, pieces, toBytes, toOptions } from "./codec.js";
 import * as core from "./core.js";
 import { SnappyError } from "./error.js";
 import type { Bytes, DecodeOptions, EncodeOptions, Format, Input } from "./types.js";
@@ -27,12 +27,12 @@ export function detect(bytes: Input): Format {
  * @throws {SnappyError} for the first fault in it.
  */
 export function decode(bytes: Input, options: DecodeOptions = {}): Bytes {
-  const { format = detect(bytes), maxOutputLength = 256 << 20 } = options;
+  const { format = detect(bytes), maxOutputLength = 256 << 20 } = toOptions(options);
   if (!(maxOutputLength >= 0)) throw new RangeError("maxOutputLength must be 0 or more");
   const [input, limit] = [toBytes(bytes), Math.min(maxOutputLength, WHOLE_LENGTH)];
   workspace ??= new core.Workspace();
   const whole = input.length <= WHOLE_LENGTH && workspace.decode(indexIn(FORMATS, format), input, limit);
-  return whole || join(newDecoder({ format }), input, maxOutputLength);
+  return whole || join(newDecoder({ ...options, format }), input, maxOutputLength);
 }
 
 /** Encodes a whole stream. */

@@ -13,7 +13,8 @@ const PUSH_LENGTH = 256 << 10;
 /** The module would take a string or an array for zeros. */
 export function toBytes(input: Input): Uint8Array {
   if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
-  if (input instanceof ArrayBuffer) return new Uint8Array(input);
+  // `instanceof` would refuse one from another realm, such as a frame or a test runner's sandbox.
+  if (input?.[Symbol.toStringTag] === "ArrayBuffer") return new Uint8Array(input);
   throw new TypeError("expected a Uint8Array");
 }
 
@@ -23,15 +24,25 @@ export function indexIn<T>(choices: readonly T[], choice: T): number {
   return index;
 }
 
-export function newDecoder({ format }: DecodeStreamOptions): Codec {
-  return new core.Decoder(format === undefined ? format : indexIn(FORMATS, format));
+/** `new CompressionStream("gzip")` suggests a bare name, which would pass for no options at all. */
+export function toOptions<T extends object>(options: T): T {
+  if (typeof options === "string") throw new TypeError(`expected options, such as { format: "${options}" }`);
+  return options;
 }
 
-export function newEncoder({ format = "hadoop", level = "fast", chunkLength }: EncodeOptions): Codec {
-  if (chunkLength !== undefined && chunkLength !== chunkLength >>> 0) {
-    throw new RangeError("chunkLength must be a whole number under 2 ** 32");
-  }
-  return new core.Encoder(indexIn(FORMATS, format), indexIn(["fast", "dense"], level) > 0, chunkLength);
+function toSize(size: number | undefined, name: string): number | undefined {
+  if (size !== undefined && size !== size >>> 0) throw new RangeError(`${name} must be a whole number under 2 ** 32`);
+  return size;
+}
+
+export function newDecoder(options: DecodeStreamOptions): Codec {
+  const { format, windowLimit } = toOptions(options);
+  return new core.Decoder(format === undefined ? format : indexIn(FORMATS, format), toSize(windowLimit, "windowLimit"));
+}
+
+export function newEncoder(options: EncodeOptions): Codec {
+  const { format = "hadoop", level = "fast", chunkLength } = toOptions(options);
+  return new core.Encoder(indexIn(FORMATS, format), indexIn(["fast", "dense"], level) > 0, toSize(chunkLength, "chunkLength"));
 }
 
 /** Passes `input` through `codec`, only as far as the pieces are taken. */

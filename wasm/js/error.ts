@@ -9,6 +9,7 @@ export class SnappyError extends Error {
   readonly needed: number | undefined;
 
   constructor(message: string, kind: string, offset: number, needed?: number) {
+    if (kind === "WindowTooSmall") message += `: windowLimit must be ${needed} or more`;
     super(offset ? `at byte ${offset}: ${message}` : message);
     this.kind = kind;
     this.offset = offset;

@@ -18,16 +18,17 @@ class CodecStream implements ReadableWritablePair<Bytes, Input> {
   readonly writable: WritableStream<Input>;
 
   /** @internal */
-  constructor(codec: Codec) {
+  constructor(codec: Codec, closesAtOnce: boolean) {
     let output: ReadableStreamDefaultController<Bytes>;
     let input: WritableStreamDefaultController;
     let job: Job | undefined;
     let isWanted = false;
     let isOver = false;
+    let failure: unknown;
 
     const fail = (reason: unknown) => {
       if (isOver) return;
-      isOver = true;
+      [isOver, failure] = [true, reason];
       output.error(reason);
       job?.reject(reason);
       job = undefined;
@@ -52,7 +53,7 @@ class CodecStream implements ReadableWritablePair<Bytes, Input> {
             output.close();
           }
           job = void job.resolve();
-        } else if (isWanted) {
+        } else if (isWanted || (job.isLast && closesAtOnce)) {
           [isWanted, job.ahead] = [false, undefined];
           output.enqueue(piece);
         } else return;
@@ -61,7 +62,7 @@ class CodecStream implements ReadableWritablePair<Bytes, Input> {
 
     const submit = (chunk: Input, isLast: boolean) =>
       new Promise<void>((resolve, reject) => {
-        if (isOver) return reject(new TypeError("the stream has ended"));
+        if (isOver) return reject(failure);
         job = { pieces: pieces(codec, chunk, isLast), isLast, resolve, reject };
         advance();
       });
@@ -92,13 +93,14 @@ class CodecStream implements ReadableWritablePair<Bytes, Input> {
 /** Decodes for `pipeThrough`, in pieces of at most 256 KiB. Good bytes come before an error. */
 export class DecodeStream extends CodecStream {
   constructor(options: DecodeStreamOptions = {}) {
-    super(newDecoder(options));
+    // An error would discard pieces in the queue, so even the last ones wait to be read.
+    super(newDecoder(options), false);
   }
 }
 
 /** Encodes for `pipeThrough`, in pieces of at most 256 KiB. */
 export class EncodeStream extends CodecStream {
   constructor(options: EncodeOptions = {}) {
-    super(newEncoder(options));
+    super(newEncoder(options), true);
   }
 }

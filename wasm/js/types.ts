@@ -6,6 +6,8 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export interface DecodeStreamOptions {
   /** By default it is told by content, which works for all but `orc`. */
   format?: Format;
+  /** The most history to keep; the default is 64 MiB. Too little gives the kind `WindowTooSmall`. */
+  windowLimit?: number;
 }
 
 export interface DecodeOptions extends DecodeStreamOptions {

@@ -135,10 +135,14 @@ pub struct Decoder(Reader<Pushed>);
 #[wasm_bindgen]
 impl Decoder {
     #[wasm_bindgen(constructor)]
-    pub fn new(index: Option<usize>) -> Self {
-        Self(match index {
+    pub fn new(index: Option<usize>, window_limit: Option<usize>) -> Self {
+        let reader = match index {
             Some(index) => Reader::new(format(index), Pushed::default()),
             None => Reader::detect(Pushed::default()),
+        };
+        Self(match window_limit {
+            Some(limit) => reader.with_window_limit(limit),
+            None => reader,
         })
     }
 

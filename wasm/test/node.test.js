@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
+import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 
 import esbuild from "esbuild";
@@ -104,6 +105,9 @@ test("output is limited by default, and a large one leaves no large module behin
 test("bad arguments and other files are refused", async () => {
   assert.throws(() => encode("text"), TypeError);
   assert.throws(() => decode(rows, { format: "zip" }), TypeError);
+  for (const call of [() => encode(rows, "framed"), () => decode(encode(rows), "orc"), () => new EncodeStream("raw"), () => new DecodeStream("orc")]) {
+    assert.throws(call, { name: "TypeError", message: /{ format: "/ });
+  }
   assert.throws(() => decode(encode(rows), { maxOutputLength: NaN }), RangeError);
   assert.throws(() => encode(rows, { chunkLength: 2 ** 32 + 1 }), RangeError);
   assert.throws(() => encode(rows, { format: "framed", chunkLength: 65_537 }), { kind: "UnsupportedChunkLength" });
@@ -124,6 +128,25 @@ test("a stream makes bounded pieces, and only as they are read", async () => {
     assert.equal(isWritten, length + piece.length === 20 << 20);
   }
   assert.equal(length, 20 << 20);
+});
+
+test("an encoder closes with nobody reading, and a write after a cancel gets its reason", async () => {
+  const { readable, writable } = new EncodeStream();
+  const writer = writable.getWriter();
+  await writer.write(runInNewContext("new ArrayBuffer(3)"));
+  await writer.close();
+  same(decode(await buffer(readable)), new Uint8Array(3));
+
+  const cancelled = new EncodeStream();
+  await setImmediate();
+  cancelled.readable.cancel("enough");
+  await assert.rejects(cancelled.writable.getWriter().write(rows), (reason) => reason === "enough");
+});
+
+test("a stream's window has a limit that its error names", async () => {
+  const read = (windowLimit) => buffer(inPieces(encode(rows), 9999).pipeThrough(new DecodeStream({ windowLimit })));
+  await assert.rejects(read(4096), { kind: "WindowTooSmall", message: /windowLimit must be \d+ or more/ });
+  same(await read(65_536), rows);
 });
 
 test("good bytes come before a stream's error", async () => {

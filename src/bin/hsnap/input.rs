@@ -1,5 +1,6 @@
 //! Finding and opening inputs, and showing how much of them has been read.
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
@@ -63,8 +64,13 @@ fn file(path: PathBuf) -> Outcome<Input> {
     path.metadata().blame(printable(&path)).map(|metadata| Input::File { path, metadata })
 }
 
+/// Spark names a column `_c0` by default, so a partition's folder may start with an underscore.
+fn is_hidden(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    name.starts_with(b".") || name.starts_with(b"_") && !name.contains(&b'=')
+}
+
 fn walk(directory: &Path) -> impl Iterator<Item = Outcome<Input>> {
-    let is_hidden = |name: &std::ffi::OsStr| matches!(name.as_encoded_bytes(), [b'_' | b'.', ..]);
     let entries = WalkDir::new(directory).follow_links(true).sort_by_file_name().into_iter();
     let entries =
         entries.filter_entry(move |entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
