@@ -32,7 +32,7 @@ impl Lane<'_> {
 
     /// Decodes tags for as long as it can.
     #[inline(always)]
-    pub(super) fn run(&mut self) {
+    pub fn run(&mut self) {
         if WIDE { self.run_wide() } else { narrow::run(self) }
     }
 
@@ -67,14 +67,16 @@ impl Lane<'_> {
         if len == 0 {
             return None;
         }
-        if len <= OVERSHOOT
-            && let Some(data) = view::<OVERSHOOT>(self.input, start)
-            && let Some(room) = view_mut(self.output, self.written)
+        let (data, room) = (self.input.get(start..)?, self.output.get_mut(self.written..)?);
+        // Two strides that overlap as far as they must leave no branch on the length to mispredict.
+        let reach = len.max(OVERSHOOT);
+        if len <= 2 * OVERSHOOT
+            && let (Some(data), Some(room)) = (data.get(..reach), room.get_mut(..reach))
         {
-            *room = *data;
+            *room.first_chunk_mut()? = *data.first_chunk::<OVERSHOOT>()?;
+            *room.last_chunk_mut()? = *data.last_chunk::<OVERSHOOT>()?;
         } else {
-            let data = self.input.get(start..)?.get(..len)?;
-            copy_prefix(self.output.get_mut(self.written..)?.get_mut(..len)?, data);
+            copy_prefix(room.get_mut(..len)?, data.get(..len)?);
         }
         Some(())
     }

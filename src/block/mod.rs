@@ -41,7 +41,7 @@ const _: () = assert!(usize::BITS >= 32, "lengths and offsets take 32 bits");
 
 /// The most that `packed_len` bytes of tags can yield: three bytes make a copy of 64.
 pub(crate) const fn max_yield(packed_len: usize) -> usize {
-    packed_len.saturating_mul(21).saturating_add(packed_len / 3)
+    if packed_len / 3 > usize::MAX / 64 { usize::MAX } else { packed_len * 21 + packed_len / 3 }
 }
 
 /// The most tag bytes that `plain_len` can take: each byte a literal with a five-byte tag.

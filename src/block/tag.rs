@@ -39,35 +39,36 @@ impl Tag {
     /// Reads the tag that starts `input`, if all of it is there.
     #[inline(always)]
     pub const fn parse(input: &[u8]) -> Option<Self> {
-        // Spelled without a `match` on the kind, which would become a jump that mispredicts.
-        let (first, trailer) = match *input {
-            [first, a, b, c, d, ..] => (first, u32::from_le_bytes([a, b, c, d])),
-            [first, a, b, c] => (first, u32::from_le_bytes([a, b, c, 0])),
-            [first, a, b] => (first, u32::from_le_bytes([a, b, 0, 0])),
-            [first, a] => (first, a as u32),
-            [first] => (first, 0),
-            [] => return None,
-        };
+        let &[first, ref trailer @ ..] = input else { return None };
         let (kind, upper) = (first & KIND, (first >> 2) as usize);
+        // A `match` on the kind would become one jump, which mispredicts more than these tests do.
         let (size, len, offset) = if kind == LITERAL && upper < MAX_SHORT_LITERAL {
             (1, upper + 1, None)
         } else if kind == LITERAL {
             let count = upper + 1 - MAX_SHORT_LITERAL;
-            (1 + count, low_bytes(trailer, count).wrapping_add(1) as usize, None)
+            let Some((bytes, _)) = trailer.split_at_checked(count) else { return None };
+            (1 + count, little_endian(bytes).wrapping_add(1) as usize, None)
+        } else if kind & COPY_2 == 0 {
+            let &[low, ..] = trailer else { return None };
+            (2, (upper & 7) + 4, Some(upper >> 3 << 8 | low as usize))
+        } else if kind & COPY_1 == 0 {
+            let Some(&offset) = trailer.first_chunk() else { return None };
+            (3, upper + 1, Some(u16::from_le_bytes(offset) as usize))
         } else {
-            let count = 1 << (kind - 1);
-            let (len, high) =
-                if kind == COPY_1 { ((upper & 7) + 4, upper >> 3) } else { (upper + 1, 0) };
-            (1 + count, len, Some(high << 8 | low_bytes(trailer, count) as usize))
+            let Some(&offset) = trailer.first_chunk() else { return None };
+            (5, upper + 1, Some(u32::from_le_bytes(offset) as usize))
         };
-        if size <= input.len() { Some(Self { size, len, offset }) } else { None }
+        Some(Self { size, len, offset })
     }
 }
 
-/// The lowest `count` bytes of `word`, for 1 to 4.
 #[inline(always)]
-const fn low_bytes(word: u32, count: usize) -> u32 {
-    word & u32::MAX >> (32 - 8 * count)
+const fn little_endian(mut bytes: &[u8]) -> u32 {
+    let mut value = 0;
+    while let &[ref lower @ .., top] = bytes {
+        (value, bytes) = (value << 8 | top as u32, lower);
+    }
+    value
 }
 
 /// Literals up to this long are copied at this width, which beats a call to `memcpy`.

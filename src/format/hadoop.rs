@@ -27,6 +27,7 @@ const EMPTY_BLOCK: [u8; 5] = [0, 0, 0, 1, 0];
 const ONE_BYTE_FRAME: [u8; 10] = [0, 0, 0, 1, 0, 0, 0, 3, 1, 0];
 
 /// Reads the header that follows `phase`. `next` comes in as `Owing(0)`.
+#[cfg_attr(not(any(target_os = "none", target_family = "wasm")), inline(always))]
 pub(super) fn read(fields: &mut Fields, phase: Phase, next: &mut Phase) -> Parsed {
     if phase == Phase::AfterZeroFrame
         && fields.starts_with(&EMPTY_BLOCK)?

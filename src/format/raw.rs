@@ -18,12 +18,14 @@ pub(super) const LAYOUT: Layout = Layout {
 
 pub(crate) const MAX_PREAMBLE_LEN: usize = 5;
 
+#[cfg_attr(not(any(target_os = "none", target_family = "wasm")), inline(always))]
 pub(super) fn read(fields: &mut Fields) -> Parsed {
     let (plain_len, _) = read_preamble(fields, u32::MAX)?;
     Ok(Header::new(Kind::Bare, 0, plain_len))
 }
 
 /// Reads the start of a block that its container says is `block_len` bytes long.
+#[cfg_attr(not(any(target_os = "none", target_family = "wasm")), inline(always))]
 pub(super) fn read_block(fields: &mut Fields, block_len: u32) -> Parsed {
     if block_len == 0 {
         return Err(ErrorKind::EmptyBlock);
@@ -39,6 +41,7 @@ pub(super) fn read_block(fields: &mut Fields, block_len: u32) -> Parsed {
 }
 
 /// The plain length, and the bytes that it took, which are at most `block_len`.
+#[cfg_attr(not(any(target_os = "none", target_family = "wasm")), inline(always))]
 fn read_preamble(fields: &mut Fields, block_len: u32) -> Result<(u32, u32), ErrorKind> {
     let mut value = 0;
     for index in 0..block_len.min(MAX_PREAMBLE_LEN as u32) {
