@@ -5,8 +5,8 @@ use core::fmt;
 use crate::block::WIDE;
 use crate::chunk::Chunks;
 use crate::format::Framing;
+use crate::history::History;
 use crate::stream::Stream;
-use crate::window::History;
 use crate::{Error, ErrorKind, Format, Window};
 
 /// Decodes input that arrives in pieces, into output that is taken in pieces. It never allocates.

@@ -58,6 +58,7 @@ mod detect;
 mod encoder;
 mod error;
 mod format;
+mod history;
 #[cfg(feature = "std")]
 mod index;
 #[cfg(feature = "alloc")]

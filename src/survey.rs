@@ -2,8 +2,8 @@
 
 use crate::block::{Block, FRAGMENT};
 use crate::format::{Framing, Header};
+use crate::history::window_len;
 use crate::stream::{Consumer, Stream};
-use crate::window::window_len;
 use crate::{Error, Format};
 
 /// The size of window in which a [`Decoder`](crate::Decoder) reads `input`, however it is cut.

@@ -28,6 +28,18 @@ use crate::{Decoder, Format, GrowingWindow, Status};
 /// assert_eq!(text, "Hello, world!");
 /// # }
 /// ```
+///
+/// Without `std`, any `embedded_io::Read` is a source:
+///
+/// ```
+/// use embedded_io::Read;
+/// use hadoop_snappy::{Format, Reader};
+///
+/// let uart: &[u8] = b"\x09\0a\x11\x01";
+/// let mut text = [0; 9];
+/// Reader::new(Format::Raw, uart).with_window_limit(4096).read_exact(&mut text).unwrap();
+/// assert_eq!(&text, b"aaaaaaaaa");
+/// ```
 pub struct Reader<R> {
     pub(crate) source: R,
     pub(crate) intake: Intake,

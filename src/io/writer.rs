@@ -35,6 +35,25 @@ const MAX_TABLE_LEN: usize = if cfg!(target_os = "none") { 1 << 10 } else { usiz
 /// assert_eq!(writer.finish().unwrap(), b"\0\0\0\x0d\0\0\0\x0f\x0d\x30Hello, world!");
 /// # }
 /// ```
+///
+/// With tokio, there and back:
+///
+/// ```
+/// # #[cfg(feature = "tokio")]
+/// # tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
+/// use hadoop_snappy::{Format, Reader, Writer};
+/// use tokio::io::{AsyncReadExt, AsyncWriteExt};
+///
+/// let (near, far) = tokio::io::duplex(1024);
+/// let mut writer = Writer::new(Format::Framed, near);
+/// writer.write_all(b"Hello, world!").await.unwrap();
+/// writer.shutdown().await.unwrap();
+///
+/// let mut text = String::new();
+/// Reader::detect(far).read_to_string(&mut text).await.unwrap();
+/// assert_eq!(text, "Hello, world!");
+/// # });
+/// ```
 pub struct Writer<W> {
     /// Absent only while the writer is being taken apart.
     sink: Option<W>,
