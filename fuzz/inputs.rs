@@ -6,7 +6,7 @@ mod support;
 use arbitrary::Arbitrary;
 use hadoop_snappy::Format;
 use support::build::{self, Op};
-pub use support::{drive, properties};
+pub use support::properties;
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub struct AnyFormat(u8);

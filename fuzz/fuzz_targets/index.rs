@@ -2,19 +2,20 @@
 
 #![no_main]
 
-use std::io::Cursor;
-
 use hadoop_snappy::Split;
-use hadoop_snappy_fuzz::{AnyFormat, Stream, drive, properties};
+use hadoop_snappy_fuzz::{AnyFormat, Stream, properties};
 
-libfuzzer_sys::fuzz_target!(|input: (AnyFormat, [(u32, u16); 4], u8, Option<u8>, Stream)| {
-    let (format, seeks, count, delimiter, stream) = input;
-    let bytes = stream.bytes(format.get());
-    properties::index_is_exact(format.get(), &bytes, &seeks, usize::from(count % 20), delimiter);
+libfuzzer_sys::fuzz_target!(|input: (AnyFormat, [(u32, u16); 4], u8, Option<u8>, u64, Stream)| {
+    let (format, seeks, count, delimiter, forged, stream) = input;
+    let (format, count) = (format.get(), usize::from(count));
+    let bytes = stream.bytes(format);
+    properties::index_is_exact(format, &bytes, &seeks, count % 20, delimiter);
+    properties::forged_split_is_harmless(format, &bytes, count, forged >> (forged % 64));
 
-    if let Ok(split) = String::from_utf8_lossy(&bytes).parse::<Split>()
-        && let Ok(reader) = split.open(Cursor::new(&bytes))
-    {
-        drive::reading(reader, 100);
+    if let Ok(split) = String::from_utf8_lossy(&bytes).parse::<Split>() {
+        assert_eq!(
+            split.to_string().parse::<Split>().map(|again| again.range()),
+            Ok(split.range())
+        );
     }
 });

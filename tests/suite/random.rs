@@ -106,6 +106,15 @@ fn splits_join_and_seeks_agree() {
 }
 
 #[test]
+fn a_forged_split_is_harmless() {
+    fn property(choice: u8, scripts: Scripts, field: usize, value: u64) {
+        let (format, stream) = stream(choice, &scripts, None);
+        properties::forged_split_is_harmless(format, &stream, field, value >> (value % 64));
+    }
+    check(property as fn(_, _, _, _));
+}
+
+#[test]
 fn what_we_write_reads_back() {
     fn property(
         choice: u8,

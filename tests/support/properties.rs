@@ -92,6 +92,11 @@ pub fn threads_change_nothing(format: Format, input: &[u8], threads: usize, piec
     );
     let reader = parallel::Reader::new(Reader::new(format, Trickle(input, piece)), threads);
     assert_eq!(drive::buffered(reader), expected);
+    let limited = || Reader::new(format, input).with_window_limit(piece);
+    assert_eq!(
+        drive::buffered(parallel::Reader::new(limited(), threads)),
+        drive::buffered(limited())
+    );
 
     let mut writer = parallel::Writer::new(
         Writer::new(format, Vec::new()).with_chunk_len(100).unwrap(),
@@ -175,6 +180,24 @@ pub fn index_is_exact(
         assert_eq!(reader.seek(from[usize::from(len) % 3]).unwrap(), start as u64);
         let expected = plain.iter().skip(start).take(len.into());
         assert!(drive::reading(reader.by_ref().take(len.into()), 500).bytes.iter().eq(expected));
+    }
+}
+
+/// A printed split with one of its numbers changed, and sealed again, gives bytes or an error. The
+/// bytes are no more than it says that the file holds.
+pub fn forged_split_is_harmless(format: Format, input: &[u8], field: usize, value: u64) {
+    let Ok(index) = Index::from_slice(format, input) else { return };
+    let printed = index.split(1, 3, Some(b'a')).unwrap().to_string();
+    let (text, seal) = printed.rsplit_once(':').unwrap();
+    let (mut fields, value): (Vec<_>, _) = (text.split(':').collect(), value.to_string());
+    fields[1 + field % 7] = &value;
+    let forged = fields.join(":");
+    let change = reference::masked_crc(text.as_bytes()) ^ reference::masked_crc(forged.as_bytes());
+    let seal = u32::from_str_radix(seal, 16).unwrap() ^ change;
+    if let Ok(split) = format!("{forged}:{seal:x}").parse::<Split>()
+        && let Ok(reader) = split.open(Cursor::new(input))
+    {
+        assert!(drive::buffered(reader).bytes.len() as u64 <= fields[2].parse().unwrap());
     }
 }
 
