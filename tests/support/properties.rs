@@ -148,11 +148,11 @@ pub fn index_is_exact(
         decoded_len(format, input)
     );
     let Ok(index) = index else { return };
-    let whole = uncut(format, input);
+    let (whole, threads) = (uncut(format, input), 1 + count % 2);
 
     let parts = index.splits(count, delimiter).map(|split| {
         assert_eq!(split.to_string().parse(), Ok(split.clone()));
-        drive::reading(split.open(Cursor::new(input)).unwrap(), 777)
+        drive::reading(split.open(Cursor::new(input)).unwrap().with_threads(threads), 777)
     });
     let mut joined = Vec::new();
     for part in parts {
@@ -168,7 +168,7 @@ pub fn index_is_exact(
     assert!(joined.len() as u64 == index.plain_len() && joined.starts_with(&whole.bytes));
     let Ok(plain) = whole.result() else { return };
 
-    let mut reader = SeekReader::with_index(index, Cursor::new(input));
+    let mut reader = SeekReader::with_index(index, Cursor::new(input)).with_threads(threads);
     for &(target, len) in seeks {
         let start = target as usize % (plain.len() + 10);
         let distance = start as i64 - reader.stream_position().unwrap() as i64;
