@@ -179,7 +179,7 @@ impl fmt::Display for Foreign {
             Self::Gzip => "this is a gzip file; open it with `gzip -d`",
             Self::Zstd => "this is a zstd file; open it with `zstd -d`",
             Self::Lz4 => "this is an LZ4 file; open it with `lz4 -d`",
-            Self::Text => "this is plain text, not compressed; open it as it is, with `cat`",
+            Self::Text => "this is plain text, not compressed; any text viewer opens it",
             Self::LoneZero => "a lone 00 is an empty raw block or a cut Hadoop file; name the format",
             Self::Unknown => {
                 "this is not a known Snappy format; name the format if it is an ORC stream or damaged"

@@ -115,7 +115,9 @@ impl fmt::Display for Error {
         let Self { kind, offset, needed } = self;
         match kind {
             OutputTooSmall => write!(f, "{kind}: {needed} bytes are needed"),
-            WindowTooSmall => write!(f, "at byte {offset}: {kind}: {needed} bytes are needed"),
+            WindowTooSmall => {
+                write!(f, "at byte {offset}: {kind}: at least {needed} bytes are needed")
+            }
             UnsupportedChunkLength => write!(f, "{kind} of {needed} bytes"),
             TableTooSmall | InputTooLarge | Finished | BadSplit | WrongFile => kind.fmt(f),
             _ => write!(f, "at byte {offset}: {kind}"),

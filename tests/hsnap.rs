@@ -123,7 +123,8 @@ fn compress_convert_and_decompress_keep_their_inputs() {
     assert!(shell.read("part") == rows);
     assert!(shell.read("rows.snappy") == encode_to_vec(Format::Hadoop, &rows).unwrap());
     assert!(shell.read("part.sz") == encode_to_vec(Format::Framed, &rows).unwrap());
-    assert!(shell.exits(1, "hsnap decompress rows").1.contains("rows: has no suffix"));
+    let (_, errors) = shell.exits(1, "mv part.sz bare; hsnap decompress bare rows");
+    assert!(errors.contains("bare: has no suffix") && errors.contains("this is plain text"));
 }
 
 #[test]
@@ -174,6 +175,37 @@ fn a_directory_reads_as_a_jobs_output() {
         shell.text("ln -s nowhere _job/.link && hsnap cat _job && cd _job && hsnap cat ."),
         "ab_cab_c"
     );
+}
+
+#[test]
+fn a_directory_can_be_written_elsewhere_with_its_partitions() {
+    let shell = Shell::new();
+    shell.write("job/dt=1/part.snappy", &shell.read("part.snappy"));
+    shell.run("hsnap decompress job ./part.snappy -o a/b/ && mkdir c && hsnap compress -F framed a/b -o c");
+    assert_eq!(
+        shell.text("echo $(find a c job -type f | LC_ALL=C sort)"),
+        "a/b/dt=1/part a/b/part c/dt=1/part.sz c/part.sz job/dt=1/part.snappy\n"
+    );
+    assert!(shell.run("hsnap cat c") == shell.read("rows").repeat(2));
+    assert!(shell.exits(1, "hsnap decompress -o c <part.snappy").1.contains("has no name"));
+    shell.exits(1, "hsnap decompress missing.snappy part.snappy -o d/");
+    shell.run("cmp d/part rows");
+}
+
+#[test]
+fn what_an_earlier_run_left_in_a_directory_is_not_more_data() {
+    let shell = Shell::new();
+    for (index, line) in ["decompress", "convert --to framed", "compress"].iter().enumerate() {
+        let name = if *line == "compress" { "rows" } else { "part.snappy" };
+        shell.run(&format!("mkdir {index} && cp {name} {index} && hsnap {line} {index}"));
+        let (_, errors) = shell.exits(1, &format!("hsnap {line} {index}"));
+        assert!(errors.lines().count() == 1 && errors.contains("already exists"), "{errors}");
+        shell.run(&format!("hsnap {line} --force {index} && cmp {name} {index}/{name}"));
+        assert!(shell.exits(1, &format!("hsnap cat {index}")).0 == shell.read("rows"));
+    }
+    assert!(shell.exits(1, "hsnap cat 1").1.contains("1/part.sz: is left out, as a copy of 1/"));
+    assert!(shell.run("hsnap cat 1/*") == shell.read("rows").repeat(2));
+    assert!(shell.exits(1, "hsnap compress part.snappy").1.contains("already compressed"));
 }
 
 #[test]

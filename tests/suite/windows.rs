@@ -33,7 +33,7 @@ fn a_copy_into_the_previous_lap_needs_room_for_the_overshoot() {
     assert!(outcome.bytes == block.plain[..1500]);
     assert_eq!(
         error.to_string(),
-        "at byte 2002: the window or its limit is too small: 1000 bytes are needed"
+        "at byte 2002: the window or its limit is too small: at least 1000 bytes are needed"
     );
 }
 

@@ -2,11 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use hadoop_snappy::{Format, Split};
+
+use crate::naming::is_directory;
 
 /// Read and write the .snappy files of Hadoop, Spark and Hive, and other Snappy formats.
 #[derive(Parser)]
@@ -16,7 +18,8 @@ use hadoop_snappy::{Format, Split};
     after_help = "\
 Examples:
   hsnap cat part-00000.snappy | head          Look at a file
-  hsnap cat output/ > all.csv                 Join the parts of a job's output
+  hsnap cat output/ > all.jsonl               Join the parts of a job's output
+  hsnap decompress output/ -o plain/          Or keep them apart, in their partitions
   hsnap cat --split 2/8 big.snappy            The lines of the second of eight parts
   hsnap compress events.jsonl                 Write events.jsonl.snappy, for Hadoop
   hsnap compress -F framed --window 4K a.bin  Write a.bin.sz, for a device with little RAM
@@ -168,18 +171,30 @@ pub enum Level {
 
 #[derive(Args)]
 pub struct Destination {
-    /// Write everything to this file; - is standard output
-    #[arg(short, long, value_name = "FILE")]
+    /// Write everything to this file; - is standard output. Except in `cat`, DIR/ gets a file for
+    /// each input
+    #[arg(short, long, value_name = "FILE|DIR/")]
     pub output: Option<PathBuf>,
     /// Write everything to standard output
     #[arg(short = 'c', long, conflicts_with = "output")]
-    pub stdout: bool,
+    stdout: bool,
     /// Replace existing files, and write compressed bytes even to a terminal
     #[arg(short, long)]
     pub force: bool,
     /// Accepted for gzip's sake: inputs are always kept
     #[arg(short, long, hide = true)]
     keep: bool,
+}
+
+impl Destination {
+    pub fn is_stdout(&self) -> bool {
+        self.stdout || self.output.as_ref().is_some_and(|path| path == "-")
+    }
+
+    /// The one file that is to hold everything. A command that `joins` takes no directory.
+    pub fn file(&self, joins: bool) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-" && (joins || !is_directory(path)))
+    }
 }
 
 #[derive(Args)]

@@ -14,12 +14,22 @@ use crate::failure::{Blame, Failure, Outcome, printable};
 
 pub enum Input {
     Standard,
-    File { path: PathBuf, metadata: Metadata },
+    File {
+        path: PathBuf,
+        metadata: Metadata,
+        /// How far below a directory it was found, or 0 if it was named itself.
+        depth: usize,
+    },
 }
 
 impl Input {
     pub fn path(&self) -> Option<&Path> {
         if let Self::File { path, .. } = self { Some(path) } else { None }
+    }
+
+    /// Its path, if it was not named but found in a directory.
+    pub fn found(&self) -> Option<&Path> {
+        if let Self::File { path, depth: 1.., .. } = self { Some(path) } else { None }
     }
 
     /// The metadata of an ordinary file, as opposed to a pipe or a device.
@@ -54,14 +64,15 @@ pub fn list(paths: &[PathBuf]) -> Vec<Outcome<Input>> {
         } else if path.is_dir() {
             inputs.extend(walk(path));
         } else {
-            inputs.push(file(path.clone()));
+            inputs.push(file(path, 0));
         }
     }
     inputs
 }
 
-fn file(path: PathBuf) -> Outcome<Input> {
-    path.metadata().blame(printable(&path)).map(|metadata| Input::File { path, metadata })
+fn file(path: &Path, depth: usize) -> Outcome<Input> {
+    let metadata = path.metadata().blame(printable(path))?;
+    Ok(Input::File { path: path.into(), metadata, depth })
 }
 
 /// Spark names a column `_c0` by default, so a partition's folder may start with an underscore.
@@ -75,7 +86,7 @@ fn walk(directory: &Path) -> impl Iterator<Item = Outcome<Input>> {
     let entries =
         entries.filter_entry(move |entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
     entries.filter_map(move |entry| match entry {
-        Ok(entry) => (!entry.file_type().is_dir()).then(|| file(entry.into_path())),
+        Ok(entry) => (!entry.file_type().is_dir()).then(|| file(entry.path(), entry.depth())),
         // A dangling link fails before the filter sees its name.
         Err(error)
             if error.depth() > 0

@@ -7,6 +7,7 @@ mod failure;
 mod input;
 mod inspect;
 mod live;
+mod naming;
 mod output;
 mod part;
 mod signals;
@@ -34,8 +35,8 @@ fn main() -> ExitCode {
     let Cli { command, threads, quiet } = Cli::parse();
     // Plaintext on the terminal shows progress by itself, and a bar would garble it.
     let prints_data = match &command {
-        Command::Cat { destination, .. } => destination.output.is_none(),
-        Command::Decompress { destination, .. } => destination.stdout,
+        Command::Cat { destination, .. } => destination.file(true).is_none(),
+        Command::Decompress { destination, .. } => destination.is_stdout(),
         _ => false,
     };
     let progress = Progress::new(!(quiet || prints_data && io::stdout().is_terminal()));
@@ -123,7 +124,7 @@ impl Session {
     ) -> Outcome {
         let (inputs, is_complete) = self.list(paths);
         // One file made from only some of its inputs would be a half file.
-        if !is_complete && destination.output.as_ref().is_some_and(|path| path != "-") {
+        if !is_complete && destination.file(joins).is_some() {
             return Ok(());
         }
         transfer.run(self, &inputs, destination, joins)

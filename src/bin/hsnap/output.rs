@@ -100,9 +100,9 @@ impl Output {
 pub struct Kept(HashSet<PathBuf>);
 
 impl Kept {
-    pub fn new(inputs: &[Input]) -> Self {
+    pub fn new(inputs: &[&Input]) -> Self {
         let mut kept = Self(HashSet::new());
-        for path in inputs.iter().filter_map(Input::path) {
+        for path in inputs.iter().filter_map(|input| input.path()) {
             // An input that is a link is lost with the link, and with what it leads to.
             for path in [std::path::absolute(path), path.canonicalize()].into_iter().flatten() {
                 kept.add(&path);

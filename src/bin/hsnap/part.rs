@@ -10,8 +10,7 @@ use crate::args::{Decoding, Part, SplitChoice};
 use crate::input::Input;
 
 pub fn index(input: &Input, format: Option<Format>) -> io::Result<Index> {
-    let file = open_seekable(input)?;
-    Index::from_reader(resolve(format, &file)?, file)
+    Index::from_reader(self::format(input, format)?, open_seekable(input)?)
 }
 
 pub fn open<'a>(
@@ -32,7 +31,7 @@ pub fn open<'a>(
         Box::new(split.open(file)?.with_window_limit(limit).with_threads(threads))
     } else {
         let range = part.range.clone().unwrap_or(0..u64::MAX);
-        let reader = read_from(resolve(format, &file)?, file, range.start, limit, threads)?;
+        let reader = read_from(self::format(input, format)?, file, range.start, limit, threads)?;
         Box::new(reader.take(range.end - range.start))
     };
     // The file's length says nothing here, so the bar counts plaintext.
@@ -60,12 +59,13 @@ fn read_from(
     Ok(Box::new(reader))
 }
 
-fn resolve(format: Option<Format>, file: &File) -> io::Result<Format> {
-    if let Some(format) = format {
+/// The format that was `named`, or else the one that the file's content tells.
+pub fn format(input: &Input, named: Option<Format>) -> io::Result<Format> {
+    if let Some(format) = named {
         return Ok(format);
     }
     let mut prefix = Vec::new();
-    file.take(Format::DETECT_LEN as u64).read_to_end(&mut prefix)?;
+    open_seekable(input)?.take(Format::DETECT_LEN as u64).read_to_end(&mut prefix)?;
     Ok(Format::detect(&prefix, true).into_result()?.expect("a whole input gets an answer"))
 }
 

@@ -1,15 +1,16 @@
 //! `cat`, `decompress`, `compress` and `convert`: one copy, with decoding and encoding optional.
 
-use std::fs::Metadata;
+use std::fs::{self, Metadata};
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use hadoop_snappy::{ErrorKind, Format, Level, Reader, Writer, parallel};
 
 use crate::args::{self, Decoding, Destination, Encoding, Part};
-use crate::failure::{Blame, Failure, Outcome, bad_usage};
+use crate::failure::{Blame, Failure, Outcome, bad_usage, printable};
 use crate::input::Input;
 use crate::live::Live;
+use crate::naming::{self, Parts};
 use crate::output::{Kept, Output};
 use crate::{Session, part};
 
@@ -28,7 +29,7 @@ pub struct Transfer<'a> {
 }
 
 impl Transfer<'_> {
-    /// Makes one output if `destination` names it or the transfer `joins`, and else one an input.
+    /// Makes one output if `destination` names a file or the transfer `joins`, and else one an input.
     pub fn run(
         &self,
         session: &mut Session,
@@ -36,30 +37,38 @@ impl Transfer<'_> {
         destination: &Destination,
         joins: bool,
     ) -> Outcome {
-        let force = destination.force;
-        let all: Vec<_> = inputs.iter().collect();
-        match destination.output.as_deref() {
-            Some(path) if path != "-" => {
-                self.fill(session, &all, Output::named(path, &all, &mut Kept::new(inputs), force)?)
-            }
-            output if output.is_some() || destination.stdout || joins => {
-                self.fill(session, &all, self.stdout(force)?)
-            }
-            _ => {
-                let kept = &mut Kept::new(inputs);
-                for input in inputs {
-                    let output = match input.path() {
-                        Some(path) => self
-                            .name_beside(path)
-                            .blame(input)
-                            .and_then(|path| Output::file(&path, &[input], kept, force)),
-                        None => self.stdout(force),
-                    };
-                    let outcome = output.and_then(|output| self.fill(session, &[input], output));
-                    session.report.note(outcome);
-                }
-                Ok(())
-            }
+        let (all, force) = (Vec::from_iter(inputs), destination.force);
+        if let Some(path) = destination.file(joins) {
+            self.fill(session, &all, Output::named(path, &all, &mut Kept::new(&all), force)?)
+        } else if joins || destination.is_stdout() {
+            self.fill(session, &all, self.stdout(force)?)
+        } else {
+            self.each(session, all, destination.output.as_deref(), force);
+            Ok(())
+        }
+    }
+
+    /// Makes a file from each input, beside it or else under `directory`.
+    fn each(
+        &self,
+        session: &mut Session,
+        mut inputs: Vec<&Input>,
+        directory: Option<&Path>,
+        force: bool,
+    ) {
+        if directory.is_none() {
+            naming::drop_earlier_outputs(&mut inputs, |path| self.name_beside(path).ok());
+        }
+        let kept = &mut Kept::new(&inputs);
+        for input in inputs {
+            let output = match input {
+                Input::File { path, depth, .. } => (self.place(input, path, *depth, directory))
+                    .and_then(|path| Output::file(&path, &[input], kept, force)),
+                Input::Standard if directory.is_none() => self.stdout(force),
+                Input::Standard => Err(Failure::new(input, "has no name to use in a directory")),
+            };
+            let outcome = output.and_then(|output| self.fill(session, &[input], output));
+            session.report.note(outcome);
         }
     }
 
@@ -72,21 +81,30 @@ impl Transfer<'_> {
         Ok(Output::standard())
     }
 
-    fn name_beside(&self, path: &Path) -> io::Result<PathBuf> {
-        let mut path = path.to_owned();
-        let has_suffix =
-            Format::ALL.iter().any(|&format| path.extension() == Some(suffix(format).as_ref()));
-        if self.decoding.is_some() && has_suffix {
-            path.set_extension("");
-        } else if self.encoding.is_none() {
-            return Err(io::Error::other(
-                "has no suffix to remove; name the output with -o, or use -c",
-            ));
-        }
-        Ok(match self.encoding {
-            Some((format, _)) => path.with_added_extension(suffix(format)),
-            None => path,
-        })
+    fn name_beside(&self, path: &Path) -> Result<PathBuf, &'static str> {
+        naming::beside(path, self.decoding.is_some(), self.encoding.map(|(format, _)| format))
+    }
+
+    /// Where the output for `input` goes, with the folders made that it needs.
+    fn place(
+        &self,
+        input: &Input,
+        path: &Path,
+        depth: usize,
+        directory: Option<&Path>,
+    ) -> Outcome<PathBuf> {
+        let name = self.name_beside(path).map_err(|reason| {
+            // That a file is Parquet, say, is of more use than that its name will not do.
+            let foreign =
+                self.decoding.filter(|_| input.regular().is_some()).and_then(|decoding| {
+                    part::format(input, decoding.source.format).blame(input).err()
+                });
+            foreign.unwrap_or(Failure::new(input, reason))
+        })?;
+        let Some(directory) = directory else { return Ok(name) };
+        let name = naming::under(directory, &name, depth);
+        fs::create_dir_all(name.parent().unwrap_or(directory)).blame(printable(directory))?;
+        Ok(name)
     }
 
     /// Copies `inputs` to `output`. A bad input is reported and passed over, and leaves no file.
@@ -125,9 +143,10 @@ impl Transfer<'_> {
         sink: &mut dyn Write,
         name: &str,
     ) -> Outcome<bool> {
-        let mut is_complete = true;
+        let (mut is_complete, mut parts) = (true, Parts::default());
         for input in inputs {
-            let read = match self.open(session, input) {
+            let admitted = if self.decoding.is_some() { parts.admit(input) } else { Ok(()) };
+            let read = match admitted.and_then(|()| self.open(session, input)) {
                 Ok(reader) => copy(reader, input, sink).blame(name)?,
                 Err(failure) => Err(failure),
             };
@@ -196,14 +215,5 @@ pub fn copy(
             Err(error) => return Ok(Err(error).blame(input)),
         };
         reader.consume(len);
-    }
-}
-
-fn suffix(format: Format) -> &'static str {
-    match format {
-        Format::Framed => "sz",
-        Format::Raw => "raw",
-        Format::Orc => "orc-chunks",
-        _ => "snappy",
     }
 }
