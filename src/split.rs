@@ -97,7 +97,7 @@ impl Split {
             has_started: false,
             // The last part reads on to the end of the file, so that all of it is verified.
             known_end: if is_last { u64::MAX } else { self.range.end },
-            is_end_final: is_last || self.delimiter.is_none(),
+            is_end_final: false,
         })
     }
 }
@@ -161,6 +161,7 @@ pub struct SplitReader<R> {
     has_started: bool,
     /// The part reaches this far at least.
     known_end: u64,
+    /// Whether there is no need to look for the delimiter that ends it.
     is_end_final: bool,
 }
 

@@ -9,13 +9,19 @@ struct Counting;
 
 thread_local! {
     static ALLOCATED: Cell<usize> = const { Cell::new(0) };
+    /// A request for more than this is refused.
+    static LARGEST: Cell<usize> = const { Cell::new(usize::MAX) };
 }
 
-// SAFETY: every call goes on to the system's allocator unchanged.
+// SAFETY: every call goes on to the system's allocator unchanged, or is refused with null.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATED.set(ALLOCATED.get() + layout.size());
-        unsafe { System.alloc(layout) }
+        if layout.size() > LARGEST.get() {
+            std::ptr::null_mut()
+        } else {
+            unsafe { System.alloc(layout) }
+        }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
@@ -114,4 +120,48 @@ fn readers_and_writers_hold_one_chunk_however_long_the_stream() {
         })
     };
     assert!(cost(5 << 20) == cost(50 << 20) && cost(5 << 20) < 2 << 20);
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn a_window_that_the_allocator_refuses_is_too_small() {
+    for (format, largest, needed) in [(Format::Raw, 0, 1), (Format::Framed, 2048, 2049)] {
+        let stream = encode_to_vec(format, &[7; 5000]).unwrap();
+        let mut decoder = SliceDecoder::new(format, &stream, GrowingWindow::default());
+        LARGEST.set(largest);
+        let result = decoder.decode_into(&mut [0; 100]);
+        LARGEST.set(usize::MAX);
+        assert_eq!(
+            result.map_err(|error| (error.kind(), error.needed())),
+            Err((ErrorKind::WindowTooSmall, Some(needed)))
+        );
+    }
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn empty_frames_take_no_room_in_an_index() {
+    let stream = [encode_to_vec(Format::Hadoop, b"a").unwrap(), vec![0; 100_000]].concat();
+    assert!(allocated(|| drop(Index::from_slice(Format::Hadoop, &stream).unwrap())) < 1000);
+}
+
+/// Starting a thread allocates, and decoding does not.
+#[cfg(feature = "std")]
+#[test]
+fn threads_start_only_where_they_can_help() {
+    let mut output = vec![0; 4 << 20];
+    let jobs = [
+        (Format::Hadoop, 700_000, 4, false),
+        (Format::Raw, 4 << 20, 4, false),
+        (Format::Hadoop, 4 << 20, 1, false),
+        (Format::Hadoop, 900_000, 2, true),
+        (Format::Hadoop, 4 << 20, 2, true),
+    ];
+    for (format, len, threads, is_started) in jobs {
+        let stream = encode_to_vec(format, &output[..len]).unwrap();
+        let bytes = allocated(|| {
+            assert_eq!(parallel::decode_into(format, &stream, &mut output, threads), Ok(len))
+        });
+        assert_eq!(bytes > 0, is_started, "{format}, {len} bytes, {threads} threads");
+    }
 }

@@ -45,9 +45,9 @@ pub fn decode_into(
     threads: usize,
 ) -> Result<usize, Error> {
     let capacity = output.len();
-    let batches =
-        if capacity < 2 * BATCH_LEN { 1 } else { chunks(format, input).room() / BATCH_LEN };
-    if batches < 2 || format == Format::Raw {
+    let may_share = threads != 1 && format != Format::Raw && capacity >= 2 * BATCH_LEN;
+    let batches = if may_share { chunks(format, input).room() / BATCH_LEN } else { 1 };
+    if batches < 2 {
         return crate::decode_into(format, input, output);
     }
     let queue = Mutex::new(Queue { chunks: chunks(format, input), output, fault: None });

@@ -114,6 +114,13 @@ fn chunks_tell_where_they_are_and_end_after_an_error() {
 }
 
 #[test]
+fn a_chunk_needs_its_own_length_and_no_more() {
+    let chunk = chunks(Format::Hadoop, HELLO).next().unwrap().unwrap();
+    assert_eq!(chunk.decode_into(&mut [0; 12]).unwrap_err().needed(), Some(13));
+    assert_eq!(chunk.decode_into(&mut [0; 13]), Ok(13));
+}
+
+#[test]
 fn a_reader_gives_back_what_it_read_ahead() {
     let stream = [HELLO, b"the next message"].concat();
     let mut reader = Reader::new(Format::Hadoop, Trickle(&stream, 30));
@@ -152,4 +159,16 @@ fn types_cross_threads_and_describe_themselves() {
     assert!(describe(Encoder::new(Format::Orc, [0; 9])).contains("Orc"));
     assert!(describe(Reader::new(Format::Orc, HELLO)).contains("Orc"));
     assert!(describe(Writer::new(Format::Orc, Vec::<u8>::new())).contains("Orc"));
+
+    let file = || std::io::Cursor::new(HELLO);
+    let reader = SeekReader::new(Format::Hadoop, file()).unwrap();
+    let part = reader.index().split(0, 1, None).unwrap().open(file()).unwrap();
+    assert!(
+        format!("{reader:?} {part:?}").contains("position: 0, .. } SplitReader { range: 0..13")
+    );
+    assert!(
+        format!("{:?}", parallel::Reader::new(Reader::new(Format::Orc, HELLO), 2)).contains("Orc")
+    );
+    let writer = parallel::Writer::new(Writer::new(Format::Orc, Vec::new()), 2);
+    assert!(format!("{writer:?}").contains("Orc"));
 }

@@ -40,6 +40,7 @@ fn other_files_are_named_with_what_opens_them() {
         (b"ab\xff\xfe".into(), Foreign::Unknown, "not a known"),
         (b"\x01ab".into(), Foreign::Unknown, "not a known"),
         (b"ab\x00c".into(), Foreign::Unknown, "not a known"),
+        (b"abc\0".repeat(9), Foreign::Unknown, "not a known"),
         (hex("00000018 66747970 6d703432"), Foreign::Unknown, "not a known"),
     ];
     for (input, foreign, words) in files {
@@ -49,6 +50,12 @@ fn other_files_are_named_with_what_opens_them() {
         assert_eq!((outcome.bytes.len(), error.kind()), (0, ErrorKind::Unrecognized(foreign)));
         assert!(error.to_string().contains(words), "{error}");
     }
+}
+
+#[test]
+fn an_input_of_exactly_the_longest_prefix_gets_one_answer() {
+    let input = b"i\0d\0".repeat(Format::DETECT_LEN / 4);
+    assert_eq!(Format::detect(&input, true), Format::detect(&input, false));
 }
 
 #[test]

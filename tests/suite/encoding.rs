@@ -74,6 +74,13 @@ fn defaults_suit_the_real_readers() {
 }
 
 #[test]
+fn a_raw_block_is_the_same_as_one_in_a_container() {
+    let [raw, hadoop] =
+        [Format::Raw, Format::Hadoop].map(|format| encode(format, &sample(200_000), Level::Fast));
+    assert!(raw == hadoop[8..]);
+}
+
+#[test]
 fn incompressible_chunks_are_stored() {
     assert_eq!(encode_to_vec(Format::Framed, &noise(1000)).unwrap()[18..], noise(1000));
     assert_eq!(

@@ -67,6 +67,15 @@ fn a_block_must_fill_its_container_exactly() {
 }
 
 #[test]
+fn a_claim_past_the_greatest_expansion_is_refused_at_the_header() {
+    let len = |preamble| {
+        let stream = [hex(&format!("{XERIAL} 00000bbb {preamble}")), vec![0; 3000]].concat();
+        decoded_len(Xerial, &stream).map_err(|error| error.kind())
+    };
+    assert_eq!([len("80f403"), len("81f403")], [Ok(64_000), Err(ImpossibleLength)]);
+}
+
+#[test]
 fn faults_in_headers_are_found_at_their_header() {
     let faults = [
         (Framed, "01050000 786ee428 61".into(), BadMagic, 0, ""),
@@ -190,4 +199,5 @@ fn names_parse_and_messages_name_the_cause() {
     assert!(
         BadChecksum.to_string().contains("checksum") && BadOffset.to_string().contains("offset")
     );
+    assert_eq!(hadoop_snappy::IoError::Io("unplugged").to_string(), "unplugged");
 }

@@ -26,6 +26,39 @@ fn a_record_goes_to_the_part_in_which_it_starts() {
 }
 
 #[test]
+fn parts_end_where_they_should_however_chunks_and_reads_fall() {
+    let plain = b"a\n\nbc\ndef\n\n\nghij\nk\nlmnop\nq";
+    let record_from =
+        |at| (at..plain.len()).find(|&at| at == 0 || plain[at - 1] == b'\n').unwrap_or(plain.len());
+    for (chunk_len, count) in (1..8).flat_map(|len| (1..plain.len()).map(move |count| (len, count)))
+    {
+        let stream = encode_in_chunks(Format::Orc, plain, chunk_len);
+        let index = Index::from_slice(Format::Orc, &stream).unwrap();
+        assert_eq!(index.split(count, count, None), None);
+        for split in index.splits(count, Some(b'\n')) {
+            assert_eq!(split.delimiter(), Some(b'\n'));
+            let [start, end] =
+                [split.range().start, split.range().end].map(|at| record_from(at as usize));
+            assert_eq!(
+                drive::reading(split.open(Cursor::new(&stream)).unwrap(), 1).bytes,
+                plain[start..end]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_part_is_not_failed_by_damage_after_it() {
+    let mut stream = encode_in_chunks(Format::Framed, b"one\ntwo\n", 4);
+    *stream.last_mut().unwrap() ^= 1;
+    let index = Index::from_slice(Format::Framed, &stream).unwrap();
+    for delimiter in [None, Some(b'\n')] {
+        let part = index.split(0, 2, delimiter).unwrap().open(Cursor::new(&stream)).unwrap();
+        assert_eq!(drive::buffered(part).result(), Ok(b"one\n".into()));
+    }
+}
+
+#[test]
 fn a_frame_of_many_blocks_is_split_inside() {
     let stream = std::fs::read(testdata("hadoop/hadoop_buffer4k_random.snappy")).unwrap();
     assert!(parts(Format::Hadoop, &stream, 8, None).iter().all(|part| part.len() == 5000));
@@ -109,6 +142,13 @@ fn only_headers_and_the_chunks_needed_are_read() {
         reader.read_exact(&mut [0; 10]).unwrap();
     }
     assert!(reader.into_inner().1 < 11_000);
+
+    let mut reader = SeekReader::with_index(index, Metered(Cursor::new(&stream), 0));
+    reader.read_exact(&mut [0; 15_000]).unwrap();
+    reader.seek(SeekFrom::Current(4000)).unwrap();
+    reader.read_exact(&mut [0; 10]).unwrap();
+    // Reads grow fourfold from 2 KiB, and the third of them covers both chunks.
+    assert_eq!(reader.into_inner().1, 16 + (21 << 11));
 }
 
 #[test]
@@ -144,6 +184,27 @@ fn a_seek_recovers_from_damage_just_before_it() {
     assert_eq!(drive::reading(&mut reader, 9).error.unwrap().kind(), ErrorKind::TrailingBytes);
     reader.seek(SeekFrom::Start(1)).unwrap();
     assert_eq!(drive::buffered(reader).result(), Ok(b"b".into()));
+
+    // The same, when reading has stopped just short of the damage.
+    let stream = crate::files::hex("080000 010061 00 080000 02046263");
+    let mut reader = SeekReader::new(Format::Orc, Cursor::new(&stream)).unwrap();
+    reader.read_exact(&mut [0]).unwrap();
+    reader.seek(SeekFrom::Start(2)).unwrap();
+    assert_eq!(drive::buffered(reader).result(), Ok(b"c".into()));
+}
+
+#[test]
+fn a_file_that_differs_only_further_on_is_still_not_read_as_whole() {
+    let head = encode_to_vec(Format::Orc, &noise(20)).unwrap();
+    let [short, long] = ["0a0000 05 0061 0101", "0a0000 09 0061 1101"]
+        .map(|tail| [head.clone(), crate::files::hex(tail)].concat());
+    for (indexed, read) in [(&short, &long), (&long, &short)] {
+        let reader = SeekReader::with_index(
+            Index::from_slice(Format::Orc, indexed).unwrap(),
+            Cursor::new(read),
+        );
+        assert_eq!(drive::buffered(reader).error.unwrap().kind(), ErrorKind::WrongFile);
+    }
 }
 
 #[test]

@@ -29,6 +29,21 @@ fn bytes_and_errors_are_the_same_at_any_thread_count() {
 }
 
 #[test]
+fn the_first_fault_wins_whichever_thread_finds_its_own_first() {
+    let sound = encode_to_vec(Format::Framed, &sample(LEN)).unwrap();
+    let starts: Vec<_> =
+        chunks(Format::Framed, &sound).map(|chunk| chunk.unwrap().offset()).collect();
+    // With two faults at every distance, either may be near the start of its thread's batch.
+    for (first, second) in (14..21).flat_map(|first| (21..28).map(move |second| (first, second))) {
+        let mut stream = sound.clone();
+        build::damage(&mut stream, &[first, second].map(|chunk| (starts[chunk] as u32 + 4, 1)));
+        let error =
+            parallel::decode_into(Format::Framed, &stream, &mut vec![0; LEN], 4).unwrap_err();
+        assert_eq!(error.offset(), starts[first]);
+    }
+}
+
+#[test]
 fn a_chunk_too_large_to_hold_is_streamed_between_the_others() {
     let (small, large) = (sample(LEN), vec![7; 9 << 20]);
     let parts = [
@@ -67,11 +82,15 @@ fn an_error_of_the_source_waits_behind_the_bytes_before_it() {
 fn reading_and_writing_run_ahead_but_not_far() {
     let plain = sample(LEN).repeat(8);
     let stream = encode_to_vec(Format::Hadoop, &plain).unwrap();
-    let mut reader = parallel::Reader::new(Reader::detect(&stream[..]), 2);
-    reader.read_exact(&mut vec![0; 2 << 20]).unwrap();
-    reader.fill_buf().unwrap();
-    let read = (stream.len() - reader.into_inner().len()) * (plain.len() / stream.len());
-    assert!((3 << 20..8 << 20).contains(&read), "{read}");
+    for (threads, expected) in
+        [(1, 1 << 20..3 << 20), (2, 3 << 20..8 << 20), (8, 8 << 20..20 << 20)]
+    {
+        let mut reader = parallel::Reader::new(Reader::detect(&stream[..]), threads);
+        reader.read_exact(&mut vec![0; 2 << 20]).unwrap();
+        reader.fill_buf().unwrap();
+        let read = (stream.len() - reader.into_inner().len()) * (plain.len() / stream.len());
+        assert!(expected.contains(&read), "{threads} threads: {read}");
+    }
 
     let mut sink = Vec::new();
     let mut writer = parallel::Writer::new(Writer::new(Format::Hadoop, &mut sink), 2);

@@ -118,7 +118,8 @@ fn a_growing_window_wraps_only_at_its_limit() {
     );
     let stream = encode_to_vec(Format::Framed, &block.plain).unwrap();
     assert_eq!(
-        drive::streaming(Format::Framed, &stream, GrowingWindow::default(), &[999], &[999]).error,
+        drive::streaming(Format::Framed, &stream, &mut GrowingWindow::default(), &[999], &[999])
+            .error,
         None
     );
 }
