@@ -88,3 +88,6 @@ fn with_best_instructions<T>(job: impl FnOnce() -> T) -> T {
     }
     job()
 }
+
+#[cfg(test)]
+mod tests;

@@ -18,7 +18,7 @@ const WIDTH: usize = 32;
 const _: () = assert!(WIDTH <= OVERSHOOT && MAX_COPY - WIDTH <= OVERSHOOT);
 
 /// The input that a step may read: a tag byte and the longest copy after it.
-const REACH: usize = 1 + MAX_COPY;
+pub(super) const REACH: usize = 1 + MAX_COPY;
 
 /// The positions whose next tag is worked out at once. With [`REACH`] they just fit in a `u8`.
 const SPAN: usize = 192;
@@ -73,7 +73,7 @@ const fn is_long(byte: usize) -> bool {
 
 /// Decodes a short literal, or a copy-1 or copy-2 that does not overlap, and gives its length.
 #[inline(always)]
-fn step(tag: &[u8; REACH], output: &mut [u8], written: usize) -> Option<usize> {
+pub(super) fn step(tag: &[u8; REACH], output: &mut [u8], written: usize) -> Option<usize> {
     let [byte, literal @ ..] = tag;
     let index = usize::from(*byte);
     view::<MAX_COPY>(output, written)?;

@@ -105,6 +105,16 @@ fn output_is_about_as_small_as_snaps_and_dense_is_smaller() {
 }
 
 #[test]
+fn the_smallest_table_still_halves_logs() {
+    let (plain, mut stream) = (sample(200_000), vec![0; 201_000]);
+    for level in [Level::Fast, Level::Dense] {
+        let mut encoder = Encoder::new(Format::Hadoop, [0; 256]).with_level(level);
+        let len = encoder.encode_into(&plain, &mut stream).unwrap();
+        assert!(len < plain.len() / 2, "{level:?}: {len}");
+    }
+}
+
+#[test]
 fn text_between_stretches_of_noise_is_still_found() {
     let (text, noise) = (sample(300_000), noise(300_000));
     let ratios = [300, 1000, 4000, 16_000].map(|stretch| {
@@ -130,9 +140,15 @@ fn output_does_not_depend_on_the_platform() {
         start("hadoop/hadoop_runs.snappy", 9000),
     ]
     .concat();
-    let checksums = [(Level::Fast, 2048), (Level::Fast, plain.len()), (Level::Dense, plain.len())]
-        .map(|(level, len)| reference::masked_crc(&encode(Format::Hadoop, &plain[..len], level)));
-    assert_eq!(checksums, [2_829_705_333, 3_674_052_998, 489_479_192]);
+    let checksums = [Level::Fast, Level::Dense].map(|level| {
+        let pieces =
+            (0..600).flat_map(|len| [97 * len, 149_000 - len / 2].map(|at| &plain[at..][..len]));
+        let streams = pieces
+            .chain([&plain[..2048], &plain])
+            .map(|piece| encode(Format::Hadoop, piece, level));
+        reference::masked_crc(&streams.collect::<Vec<_>>().concat())
+    });
+    assert_eq!(checksums, [1_469_818_396, 3_206_781_565]);
 }
 
 #[test]

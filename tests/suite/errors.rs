@@ -149,16 +149,15 @@ fn the_first_fault_wins_between_interleaved_blocks() {
 
 #[test]
 fn a_short_block_does_not_borrow_tags_from_the_next() {
-    // As tags, the second chunk's header and preamble are a literal, and its tags follow on.
-    let mut first = hex("d007 0061");
-    first.extend(hex("fe0100").repeat(15));
-    let second =
-        [hex("d007 0062"), hex("fe0100").repeat(15), hex("9a0100"), hex("0a0100")].concat();
+    // Both claim 2,000 bytes. The first runs out, and the length after it reads as literals.
+    let start = [hex("d00f ec"), vec![b'a'; 60], hex("fe0100").repeat(15)].concat();
+    let (first, second) =
+        (start.clone(), [start, hex("fe0100").repeat(15), hex("4e0100")].concat());
     let mut stream = hex(XERIAL);
     for block in [&first, &second] {
         stream.extend([&(block.len() as u32).to_be_bytes()[..], block].concat());
     }
-    assert_fault(Xerial, &stream, BlockTooShort, 20 + first.len(), &[b'a'; 961]);
+    assert_fault(Xerial, &stream, BlockTooShort, 20 + first.len(), &[b'a'; 1020]);
 }
 
 #[test]
