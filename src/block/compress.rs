@@ -13,7 +13,8 @@ pub enum Level {
     /// Snappy's usual trade: the first match found is taken.
     #[default]
     Fast,
-    /// Smaller and several times slower, for data that is packed once and read often.
+    /// Smaller and several times slower, for data that is packed once and read often. With a
+    /// table under 4 KiB it may be the same as `Fast`.
     Dense,
 }
 
@@ -60,6 +61,8 @@ pub(crate) fn compress(
     let table_len = useful_table_len(fragment.len(), level).min(1 << table.len().checked_ilog2()?);
     let table = table.get_mut(..table_len)?;
     table.fill(0);
+    // Chains this short forget so soon that they would find less than the fast search does.
+    let level = if 4 * table_len < fragment.len().min(8 << 10) { Level::Fast } else { level };
     // Tags that outgrow the room for one literal are dropped for it, which keeps the bound tight.
     let output = output.get_mut(..fragment.len() + FRAGMENT_OVERHEAD)?;
     let room = &mut *output;

@@ -68,3 +68,27 @@ fn work<J: Job>(queue: &Mutex<Receiver<Order<J>>>) -> Option<()> {
         _ = done.send(job);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::thread::ThreadId;
+
+    use super::*;
+
+    impl Job for Option<ThreadId> {
+        fn run(&mut self) {
+            *self = Some(thread::current().id());
+        }
+    }
+
+    /// No result would show it if all jobs ran on the caller's thread, or each on a new one.
+    #[test]
+    fn jobs_run_on_as_many_other_threads_as_were_asked_for() {
+        let mut pool = Pool::new(3);
+        for count in 1..10 {
+            pool.submit(None);
+            assert_eq!(pool.started, count.min(3));
+            assert!(pool.collect().flatten().is_some_and(|id| id != thread::current().id()));
+        }
+    }
+}

@@ -105,12 +105,23 @@ fn output_is_about_as_small_as_snaps_and_dense_is_smaller() {
 }
 
 #[test]
-fn the_smallest_table_still_halves_logs() {
-    let (plain, mut stream) = (sample(200_000), vec![0; 201_000]);
-    for level in [Level::Fast, Level::Dense] {
-        let mut encoder = Encoder::new(Format::Hadoop, [0; 256]).with_level(level);
-        let len = encoder.encode_into(&plain, &mut stream).unwrap();
-        assert!(len < plain.len() / 2, "{level:?}: {len}");
+fn small_tables_still_halve_logs_and_dense_is_never_larger() {
+    let (plain, mut stream) = (sample(3 << 16), vec![0; 4 << 16]);
+    for (table_len, chunk_len, gains) in [
+        (256, 65_536, false),
+        (1024, 65_536, false),
+        (4096, 65_536, true),
+        (512, 4096, false),
+        (1024, 4096, true),
+    ] {
+        let [fast, dense] = [Level::Fast, Level::Dense].map(|level| {
+            let encoder = Encoder::new(Format::Orc, vec![0; table_len]).with_level(level);
+            encoder.with_chunk_len(chunk_len).unwrap().encode_into(&plain, &mut stream).unwrap()
+        });
+        assert!(
+            fast < plain.len() / 2 && dense <= fast && (dense < fast) == gains,
+            "{fast} {dense}"
+        );
     }
 }
 

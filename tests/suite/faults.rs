@@ -342,7 +342,7 @@ mod asynchronous {
     use std::pin::{Pin, pin};
     use std::task::{Context, Poll, Waker};
 
-    use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
+    use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
 
     use super::{ErrorKind, Faulty, Reader, Retry, at_every_position, io, writer};
 
@@ -391,6 +391,18 @@ mod asynchronous {
         match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(result) => result,
             Poll::Pending => Err(ErrorKind::WouldBlock.into()),
+        }
+    }
+
+    #[test]
+    fn an_empty_read_waits_for_nothing_and_a_line_is_consumed() {
+        let stream = crate::encode_in_chunks(hadoop_snappy::Format::Hadoop, b"one\ntwo\n", 100);
+        let mut reader = Reader::detect(Faulty::new(&stream, 0, ErrorKind::WouldBlock));
+        assert_eq!(or_cancel(reader.read(&mut [])).unwrap(), 0);
+        let (mut retry, mut text) = (Retry::default(), String::new());
+        for expected in ["one\n", "one\ntwo\n"] {
+            retry.call(|| or_cancel(reader.read_line(&mut text)));
+            assert_eq!(text, expected);
         }
     }
 

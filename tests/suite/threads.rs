@@ -88,6 +88,7 @@ fn reading_and_writing_run_ahead_but_not_far() {
         let mut reader = parallel::Reader::new(Reader::detect(&stream[..]), threads);
         reader.read_exact(&mut vec![0; 2 << 20]).unwrap();
         reader.fill_buf().unwrap();
+        assert_eq!(reader.format(), Some(Format::Hadoop));
         let read = (stream.len() - reader.into_inner().len()) * (plain.len() / stream.len());
         assert!(expected.contains(&read), "{threads} threads: {read}");
     }
@@ -126,6 +127,23 @@ fn the_window_limit_holds_at_any_thread_count() {
     };
     assert_eq!(read(1).error.unwrap().kind(), ErrorKind::WindowTooSmall);
     assert_eq!(read(2), read(1));
+
+    let seeker = SeekReader::new(Format::Hadoop, io::Cursor::new(&stream)).unwrap();
+    let part = seeker.index().split(0, 1, None).unwrap().open(io::Cursor::new(&stream)).unwrap();
+    assert_eq!(drive::buffered(seeker.with_window_limit(4096).with_threads(2)), read(1));
+    assert_eq!(drive::buffered(part.with_window_limit(4096).with_threads(2)), read(1));
+}
+
+#[test]
+fn consuming_too_much_skips_only_what_was_shown() {
+    let stream = encode_to_vec(Format::Hadoop, &sample(LEN)).unwrap();
+    let (mut reader, mut shown) = (parallel::Reader::new(Reader::detect(&stream[..]), 2), 0);
+    while let len @ 1.. = reader.fill_buf().unwrap().len() {
+        reader.consume(len / 2);
+        reader.consume(usize::MAX);
+        shown += len;
+    }
+    assert_eq!(shown, LEN);
 }
 
 #[test]
