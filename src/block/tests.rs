@@ -1,5 +1,5 @@
 //! A fast loop that declined every tag would still give the right bytes, by the careful step. So
-//! these tests are of how far each loop gets.
+//! most of these tests are of how far each loop gets.
 
 extern crate std;
 
@@ -31,6 +31,7 @@ fn left_by(run: impl FnOnce(&mut Lane), (input, len): &(Vec<u8>, usize)) -> usiz
 #[test]
 fn each_loop_gets_near_the_end_of_easy_tags() {
     let block = easy_tags();
+    assert!(left_by(|lane| lane.run(), &block) < 2 * MAX_COPY);
     assert!(left_by(narrow::run, &block) < 2 * MAX_COPY);
     assert!(left_by(|lane| _ = wide::run(lane), &block) < 2 * MAX_COPY);
 
@@ -62,4 +63,12 @@ fn the_branching_step_takes_the_rest_up_to_the_last_byte() {
     }
     tags.extend([&[60 << 2, 99][..], &[7; 100], &[1, 50]].concat());
     assert_eq!(left_by(|lane| while lane.step().is_some() {}, &(tags, len + 104)), 0);
+}
+
+/// Only a 32-bit machine has inputs this long.
+#[test]
+fn the_greatest_yield_saturates_and_never_wraps() {
+    let longest = usize::MAX / 64 * 3 + 2;
+    let yields = [longest, longest + 1, usize::MAX].map(max_yield);
+    assert_eq!(yields, [usize::MAX - 21, usize::MAX, usize::MAX]);
 }
