@@ -11,10 +11,16 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use crate::format::{Framing, Kind, LOOKAHEAD};
 use crate::{Error, ErrorKind, Format, checksum};
 
+/// Past this many checkpoints, the next lies at least [`SPACING`] bytes on, or a file of tiny chunks
+/// would have an index ten times its size. A fuzzer gets there with small inputs.
+const MANY: usize = if cfg!(fuzzing) { 3 } else { 1 << 16 };
+const SPACING: u64 = if cfg!(fuzzing) { 64 } else { 4096 };
+
 /// Where each chunk of a stream starts, in the file and in the plaintext. It serves a
 /// [`SeekReader`](crate::SeekReader) and makes [`Split`](crate::Split)s.
 ///
-/// It takes 40 bytes a chunk, and clones share them.
+/// It takes 40 bytes a chunk, and clones share them. After 65,536 chunks, those within 4 KiB of the
+/// file share one entry.
 ///
 /// ```
 /// use hadoop_snappy::{Format, Index, encode_to_vec};
@@ -25,7 +31,7 @@ use crate::{Error, ErrorKind, Format, checksum};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Index {
-    /// The start of the file, then each later chunk that holds anything.
+    /// The start of the file, then later chunks that hold anything.
     checkpoints: Arc<Vec<Checkpoint>>,
     compressed_len: u64,
     plain_len: u64,
@@ -84,7 +90,12 @@ impl Index {
             let (before, peek) = (framing, peek_at(framing.offset)?);
             let header = framing.read(&peek, peek.len() < LOOKAHEAD)?;
             let holds_data = header.is_some_and(|header| header.plain_len > 0);
-            if checkpoints.is_empty() || holds_data && plain_len > 0 {
+            let is_due = checkpoints.last().is_none_or(|last| {
+                let is_crowded =
+                    checkpoints.len() >= MANY && before.offset - last.framing.offset < SPACING;
+                holds_data && plain_len > 0 && !is_crowded
+            });
+            if is_due {
                 let fingerprint = checksum::masked(&peek);
                 checkpoints.push(Checkpoint { framing: before, position: plain_len, fingerprint });
             }

@@ -145,6 +145,21 @@ fn empty_frames_take_no_room_in_an_index() {
     assert!(allocated(|| drop(Index::from_slice(Format::Hadoop, &stream).unwrap())) < 1000);
 }
 
+#[cfg(feature = "std")]
+#[test]
+fn tiny_chunks_add_little_to_an_index_and_are_still_found() {
+    use std::io::{Cursor, Read};
+    let stream: Vec<u8> = (0..1_000_000_u32).flat_map(|at| [3, 0, 0, (at % 251) as u8]).collect();
+    let mut index = None;
+    // The vector doubles as it grows, and all of its sizes count.
+    assert!(allocated(|| index = Index::from_slice(Format::Orc, &stream).ok()) < 11 << 20);
+    let (split, mut part) = (index.unwrap().split(999, 1000, None).unwrap(), Vec::new());
+    split.open(Cursor::new(&stream)).unwrap().read_to_end(&mut part).unwrap();
+    assert!(part.into_iter().eq((999_000..1_000_000).map(|at| (at % 251) as u8)));
+    let offset: usize = split.to_string().split(':').nth(3).unwrap().parse().unwrap();
+    assert!(4 * 999_000 - offset < 4096);
+}
+
 /// Starting a thread allocates, and decoding does not.
 #[cfg(feature = "std")]
 #[test]
