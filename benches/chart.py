@@ -3,7 +3,7 @@
 import sys
 
 ONE, TWO = "decode_into, hadoop, large", "decode_into on 2 threads, hadoop, 64 MiB"
-LEFT, SCALE, ROW = 230, 120, 30
+LEFT, SCALE, ROW = 230, 100, 30
 
 lines = [[cell.strip(" *") for cell in line.split("|")[1:-1]] for line in sys.stdin if line.startswith("|")]
 rows = {line[0]: dict(zip(lines[0], line)) for line in reversed(lines)}
