@@ -5,7 +5,10 @@
 use hadoop_snappy::Split;
 use hadoop_snappy_fuzz::{AnyFormat, Stream, properties};
 
-libfuzzer_sys::fuzz_target!(|input: (AnyFormat, [(u32, u16); 4], u8, Option<u8>, u64, Stream)| {
+/// Positions, and the length to read at each.
+type Seeks = [(u32, u16); 4];
+
+libfuzzer_sys::fuzz_target!(|input: (AnyFormat, Seeks, u8, Option<u8>, u64, Stream)| {
     let (format, seeks, count, delimiter, forged, stream) = input;
     let (format, count) = (format.get(), usize::from(count));
     let bytes = stream.bytes(format);

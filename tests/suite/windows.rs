@@ -117,11 +117,8 @@ fn a_growing_window_wraps_only_at_its_limit() {
         None
     );
     let stream = encode_to_vec(Format::Framed, &block.plain).unwrap();
-    assert_eq!(
-        drive::streaming(Format::Framed, &stream, &mut GrowingWindow::default(), &[999], &[999])
-            .error,
-        None
-    );
+    let borrowed = &mut GrowingWindow::default();
+    assert_eq!(drive::streaming(Format::Framed, &stream, borrowed, &[999], &[999]).error, None);
 }
 
 #[test]

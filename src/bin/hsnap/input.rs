@@ -16,7 +16,7 @@ pub enum Input {
     Standard,
     File {
         path: PathBuf,
-        metadata: Metadata,
+        metadata: Box<Metadata>,
         /// How far below a directory it was found, or 0 if it was named itself.
         depth: usize,
     },
@@ -72,7 +72,7 @@ pub fn list(paths: &[PathBuf]) -> Vec<Outcome<Input>> {
 
 fn file(path: &Path, depth: usize) -> Outcome<Input> {
     let metadata = path.metadata().blame(printable(path))?;
-    Ok(Input::File { path: path.into(), metadata, depth })
+    Ok(Input::File { path: path.into(), metadata: metadata.into(), depth })
 }
 
 /// Spark names a column `_c0` by default, so a partition's folder may start with an underscore.
