@@ -63,8 +63,12 @@ impl<R> Reader<R> {
     /// copy that reaches further back than this is an error.
     #[must_use]
     pub fn with_window_limit(mut self, limit: usize) -> Self {
-        self.intake.decoder.history.window.set_limit(limit);
+        self.set_window_limit(limit);
         self
+    }
+
+    pub(crate) fn set_window_limit(&mut self, limit: usize) {
+        self.intake.decoder.history.window.set_limit(limit);
     }
 
     /// The format, once it is known.

@@ -112,7 +112,7 @@ impl<R> Reader<R> {
     }
 
     pub(crate) fn set_window_limit(&mut self, limit: usize) {
-        self.inner.intake.decoder.history.window.set_limit(limit);
+        self.inner.set_window_limit(limit);
     }
 
     /// Forgets all that was read, and gives the source, for the caller to put at `framing`.

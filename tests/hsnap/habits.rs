@@ -1,0 +1,86 @@
+//! Pipes, terminals and usage, as users of gzip expect them.
+
+use std::io::{Read, Write};
+use std::process::Stdio;
+
+use hadoop_snappy::{Format, encode_to_vec};
+
+use crate::shell::Shell;
+
+#[test]
+fn check_gives_its_verdict_with_nobody_listening() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let shell = Shell::new();
+    let output = shell.command("hsnap check part.snappy rows").stdout(writer).output().unwrap();
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("rows: ")
+            && output.status.code() == Some(1)
+    );
+}
+
+#[test]
+fn a_live_pipe_is_answered_at_once_and_a_closed_one_quietly() {
+    let shell = Shell::new();
+    let mut command = shell.command("exec hsnap cat -T 2");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // Enough to start the threads, in whole pipefuls, so that no short read marks the pause.
+    let mut message = shell.read("part.snappy").repeat(8);
+    message.resize(message.len().next_multiple_of(65_536), 0);
+    let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    std::thread::scope(|scope| {
+        scope.spawn(|| stdin.write_all(&message).unwrap());
+        stdout.read_exact(&mut vec![0; 8 * 519_087]).unwrap();
+    });
+    drop(stdout);
+    stdin.write_all(&encode_to_vec(Format::Hadoop, b"unheard").unwrap()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+/// `script` is util-linux's way to a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_a_progress_bar_and_no_compressed_bytes() {
+    let shell = Shell::new();
+    let on_terminal =
+        |status, line| shell.exits(status, &format!("TERM=xterm script -qec '{line}' /dev/null")).0;
+    assert!(
+        String::from_utf8_lossy(&on_terminal(2, "hsnap compress <rows"))
+            .contains("not written to a terminal")
+    );
+    assert!(on_terminal(0, "hsnap compress rows").is_empty());
+    let slowly = on_terminal(0, "(cat rows; sleep 1; cat rows) | hsnap compress -o slow");
+    assert!(String::from_utf8_lossy(&slowly).contains("iB/s"));
+}
+
+#[test]
+fn bad_usage_is_status_2() {
+    let shell = Shell::new();
+    let lines = [
+        "",
+        "cat --format zip",
+        "cat --split 0/4 part.snappy",
+        "cat --split 5/4 part.snappy",
+        "cat --split 1/2",
+        "cat --split 1/2 part.snappy part.snappy",
+        "cat --range 5..4 part.snappy",
+        "cat -d , part.snappy",
+        "cat -d , --split $(hsnap split -n 1 part.snappy) part.snappy",
+        "split -n 0 part.snappy",
+        "split -n 2 -d ab part.snappy",
+        "compress --window 0 rows",
+    ];
+    for line in lines {
+        assert!(shell.exits(2, &format!("hsnap {line}")).0.is_empty());
+    }
+    assert!(
+        shell.text("hsnap --help").contains("Examples:")
+            && shell.text("hsnap completions bash").contains("--split")
+    );
+}

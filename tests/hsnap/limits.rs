@@ -1,0 +1,31 @@
+//! Refusals at a limit.
+
+use std::fs;
+
+use crate::shell::Shell;
+
+#[test]
+fn a_refusal_names_the_limit() {
+    let shell = Shell::new();
+    for part in ["", "--split 2/2", "--range 300K.."] {
+        let (_, errors) =
+            shell.exits(1, &format!("hsnap cat --window-limit 4K {part} part.snappy"));
+        assert!(errors.ends_with("bytes are needed; raise --window-limit\n"), "{errors}");
+    }
+    fs::File::create(shell.0.path().join("sparse")).unwrap().set_len(1 << 32).unwrap();
+    // With this little memory, the refusal cannot come from reading the file.
+    let (output, errors) = shell.exits(1, "ulimit -v 200000; hsnap compress -c -F raw sparse");
+    assert!(output.is_empty() && errors.contains("limit of a raw block (4 GiB)"), "{errors}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_raw_block_that_outgrows_memory_is_an_error() {
+    let shell = Shell::new();
+    // The first does not fit at all, and the second not beside its compressed form.
+    for len in ["300M", "90M"] {
+        let line = format!("truncate -s {len} big; ulimit -v 150000; hsnap compress -c -F raw big");
+        let (output, errors) = shell.exits(1, &line);
+        assert!(output.is_empty() && errors.contains("or of memory"), "{errors}");
+    }
+}
