@@ -40,6 +40,23 @@ pub(crate) fn copy_piece(to: &mut [u8], from: &[u8]) -> usize {
     len
 }
 
+/// Copies between slices of one length, a cache line of `to` at a time. Gives `None`, and writes
+/// nothing, if they are shorter than a line.
+#[inline(always)]
+pub(super) fn copy_lines(to: &mut [u8], from: &[u8]) -> Option<()> {
+    const LINE: usize = 64;
+    *to.first_chunk_mut()? = *from.first_chunk::<LINE>()?;
+    let start = LINE - to.as_ptr().addr() % LINE;
+    let lines = to.get_mut(start..)?.as_chunks_mut::<LINE>().0;
+    for (to, from) in lines.iter_mut().zip(from.get(start..)?.as_chunks().0) {
+        *to = *from;
+        // This keeps the compiler from making the loop a `memcpy` again.
+        black_box(());
+    }
+    *to.last_chunk_mut()? = *from.last_chunk::<LINE>()?;
+    Some(())
+}
+
 /// The `N` bytes at `at`. In a loop this compiles to one comparison with a hoisted limit.
 #[inline(always)]
 pub(super) fn view<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {

@@ -23,6 +23,12 @@ cfg_select! {
         impl Vectors {
             pub const NONE: Self = Self(None);
 
+            /// Whether one instruction moves 32 bytes.
+            #[inline(always)]
+            pub fn are_wide(self) -> bool {
+                self.0.is_some()
+            }
+
             /// The byte of `bytes` at each index in `order`, if one instruction finds them all.
             #[inline(always)]
             pub fn shuffle(self, bytes: &[u8; 16], order: &[u8; 32]) -> Option<[u8; 32]> {
@@ -57,6 +63,11 @@ cfg_select! {
 
         impl Vectors {
             pub const NONE: Self = Self;
+
+            #[inline(always)]
+            pub fn are_wide(self) -> bool {
+                false
+            }
 
             #[inline(always)]
             pub fn shuffle(self, _: &[u8; 16], _: &[u8; 32]) -> Option<[u8; 32]> {

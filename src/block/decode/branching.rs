@@ -4,9 +4,12 @@
 //! tags that they decline, the last bytes of a block, and data whose tags each yield many bytes:
 //! long literals, and runs.
 
+use core::array::from_fn;
+use core::ops::Range;
+
 use super::lane::Lane;
 use super::repeat;
-use crate::block::bytes::{copy_prefix, view, view_mut};
+use crate::block::bytes::{copy_lines, copy_prefix, view, view_mut};
 use crate::block::cpu::{Vectors, with_best_instructions};
 use crate::block::limits::OVERSHOOT;
 use crate::block::tag::{KIND, LITERAL, MAX_COPY, Tag};
@@ -18,7 +21,14 @@ const STRIDE: usize = repeat::UNIT;
 const LONG_STRIDE: usize = 2 * STRIDE;
 const _: () = assert!(LONG_STRIDE <= OVERSHOOT && MAX_COPY <= 2 * LONG_STRIDE);
 
-/// Decodes tags until the output reaches `goal`. Gives `None` if it stops short of that.
+/// One long literal foretells another, which would cut short a pass of a faster loop. So this loop
+/// goes on after one for half the stretch that it was given, up to this many bytes of output.
+const MAX_EXTENSION: usize = 512;
+
+/// At these lengths [`copy_lines`] is faster than `memcpy`.
+const COPIED_BY_LINES: Range<usize> = 512..16 << 10;
+
+/// Decodes tags until the output reaches `goal`, or somewhat more. Gives `None` if it stops short.
 #[inline(always)]
 pub(super) fn run(lane: &mut Lane, goal: usize) -> Option<()> {
     with_best_instructions(
@@ -40,9 +50,17 @@ pub(super) fn run_to_end(lane: &mut Lane) {
 
 #[inline(always)]
 fn run_with(vectors: Vectors, lane: &mut Lane, goal: usize) -> Option<()> {
+    let extension = (goal.saturating_sub(lane.written) / 2).min(MAX_EXTENSION);
+    let mut end = goal;
     // A local copy stays in registers.
     let mut local = Lane { output: &mut *lane.output, ..*lane };
-    while local.written < goal && take_tag(vectors, &mut local).is_some() {}
+    while local.written < end
+        && let Some(is_long_literal) = take_tag(vectors, &mut local)
+    {
+        if is_long_literal {
+            end = end.max(local.written + extension);
+        }
+    }
     (lane.read, lane.written) = (local.read, local.written);
     (lane.written >= goal).then_some(())
 }
@@ -53,18 +71,19 @@ pub(super) fn run_once(lane: &mut Lane) -> Option<()> {
     run(lane, lane.written + 1)
 }
 
+/// Gives whether the tag was a long literal.
 #[inline(always)]
-fn take_tag(vectors: Vectors, lane: &mut Lane) -> Option<()> {
+fn take_tag(vectors: Vectors, lane: &mut Lane) -> Option<bool> {
     let input = lane.input.get(lane.read..)?;
-    let (read, written) = if input.first()? & KIND == LITERAL {
+    if input.first()? & KIND == LITERAL {
         let Tag { size, len, .. } = Tag::parse(input)?;
-        literal(input.get(size..)?, lane.output.get_mut(lane.written..)?, len)?;
-        (size + len, len)
-    } else {
-        take_copy(vectors, input, lane.output, lane.written)?
-    };
+        literal(vectors, input.get(size..)?, lane.output.get_mut(lane.written..)?, len)?;
+        (lane.read, lane.written) = (lane.read + size + len, lane.written + len);
+        return Some(len > 2 * LONG_STRIDE);
+    }
+    let (read, written) = take_copy(vectors, input, lane.output, lane.written)?;
     (lane.read, lane.written) = (lane.read + read, lane.written + written);
-    Some(())
+    Some(false)
 }
 
 /// Gives the input taken, and the output written.
@@ -78,7 +97,11 @@ fn take_copy(
     let Tag { size, len, offset } = Tag::parse_copy(input)?;
     let offset = offset?;
     let span = output.get_mut(written.checked_sub(offset)?..)?;
-    if len <= LONG_STRIDE && offset >= len && offset + LONG_STRIDE <= span.len() {
+    if vectors.are_wide() {
+        if offset >= len && offset + MAX_COPY <= span.len() {
+            return copy_ends(span, offset, len).map(|()| (size, len));
+        }
+    } else if len <= LONG_STRIDE && offset >= len && offset + LONG_STRIDE <= span.len() {
         *view_mut(span, offset)? = *view::<LONG_STRIDE>(span, 0)?;
         return Some((size, len));
     }
@@ -86,6 +109,25 @@ fn take_copy(
     let count = if may_go_on { count_equal_copies(input, span.len() - offset) } else { 1 };
     copy(vectors, span, offset, count * len)?;
     Some((count * size, count * len))
+}
+
+/// Makes a copy that does not overlap itself, with no branch on its length. As for a literal, two
+/// strides overlap as far as they must. Both are read first, lest the second wait for a write.
+#[inline(always)]
+fn copy_ends(span: &mut [u8], offset: usize, len: usize) -> Option<()> {
+    let last = len.clamp(LONG_STRIDE, MAX_COPY) - LONG_STRIDE;
+    // As words a stride stays in a register. As bytes it would pass through the stack.
+    let read = |start| -> Option<[u64; LONG_STRIDE / 8]> {
+        let words = view::<LONG_STRIDE>(span, start)?.as_chunks().0;
+        Some(from_fn(|index| u64::from_ne_bytes(words[index])))
+    };
+    let strides = [(0, read(0)?), (last, read(last)?)];
+    let room = view_mut::<MAX_COPY>(span, offset)?;
+    for (start, words) in strides {
+        let to = view_mut::<LONG_STRIDE>(room, start)?.as_chunks_mut().0;
+        to.iter_mut().zip(words).for_each(|(to, word)| *to = word.to_ne_bytes());
+    }
+    Some(())
 }
 
 /// The size of a copy-2 tag.
@@ -101,7 +143,7 @@ fn count_equal_copies(input: &[u8], room: usize) -> usize {
 }
 
 #[inline(always)]
-fn literal(data: &[u8], room: &mut [u8], len: usize) -> Option<()> {
+fn literal(vectors: Vectors, data: &[u8], room: &mut [u8], len: usize) -> Option<()> {
     if len == 0 {
         return None;
     }
@@ -112,6 +154,8 @@ fn literal(data: &[u8], room: &mut [u8], len: usize) -> Option<()> {
     {
         *room.first_chunk_mut()? = *data.first_chunk::<LONG_STRIDE>()?;
         *room.last_chunk_mut()? = *data.last_chunk::<LONG_STRIDE>()?;
+    } else if vectors.are_wide() && COPIED_BY_LINES.contains(&len) {
+        copy_lines(room.get_mut(..len)?, data.get(..len)?)?;
     } else {
         copy_prefix(room.get_mut(..len)?, data.get(..len)?);
     }

@@ -31,6 +31,9 @@ impl Pass {
 
 /// Makes passes until the output reaches `goal`. After a poor one, `simpler` is given a goal of its
 /// own. Gives `None` as soon as either does.
+///
+/// The last pass is always a good one. The loop that set `goal` would do no better on a poor stretch,
+/// and its passes cost more.
 #[inline(always)]
 pub(super) fn alternate(
     lane: &mut Lane,
@@ -39,7 +42,7 @@ pub(super) fn alternate(
     simpler: impl Fn(&mut Lane, usize) -> Option<()>,
 ) -> Option<()> {
     let mut stretch = SHORTEST_STRETCH;
-    while lane.written < goal {
+    while lane.written < goal || stretch > SHORTEST_STRETCH {
         if pass(lane)? == Pass::Good {
             stretch = SHORTEST_STRETCH;
         } else {

@@ -64,9 +64,10 @@ impl Sample {
 
     pub fn literal(&mut self, len: usize, rng: &mut Rng) {
         self.starts.push((self.tags.len(), self.plain.len()));
-        match (len - 1) as u8 {
-            short @ ..60 => self.tags.push(short << 2),
-            long => self.tags.extend([FIRST_LONG_LITERAL, long]),
+        match u16::try_from(len - 1).unwrap().to_le_bytes() {
+            [short @ ..60, 0] => self.tags.push(short << 2),
+            [long, 0] => self.tags.extend([FIRST_LONG_LITERAL, long]),
+            [low, high] => self.tags.extend([FIRST_LONG_LITERAL + (1 << 2), low, high]),
         }
         let data: Vec<u8> = (0..len).map(|_| rng.u8(..)).collect();
         self.tags.extend(&data);

@@ -176,3 +176,19 @@ fn the_branching_loop_takes_every_period_and_the_last_byte() {
     let len = sample.plain.len();
     assert_eq!(BRANCHING.run_checked(&sample, &sample.tags, len), len);
 }
+
+/// The copies between them move each literal to another place in its cache line.
+#[test]
+fn the_branching_loop_takes_long_literals_wherever_they_start_and_end() {
+    let rng = &mut Rng::with_seed(7);
+    let mut sample = Sample::new(EASY, 1000, rng);
+    for len in (61..1200).chain(16_320..16_450) {
+        sample.copy(COPY_2, 100, rng.usize(1..=MAX_COPY));
+        sample.literal(len, rng);
+    }
+    let len = sample.plain.len();
+    assert_eq!(BRANCHING.run_checked(&sample, &sample.tags, len), len);
+    for &(_, room) in sample.starts.iter().step_by(97) {
+        BRANCHING.run_checked(&sample, &sample.tags, room + 700);
+    }
+}
