@@ -13,6 +13,7 @@ use crate::source::{Compressed, Source};
 /// Hadoop ends some files with a frame that holds nothing, and python-snappy may add an empty block
 /// to it. Hadoop stops reading at either, so it would miss whatever came after.
 const EMPTY_FRAMES: [&[u8]; 2] = [b"\0\0\0\0", b"\0\0\0\0\0\0\0\x01\0"];
+const LONGEST_EMPTY_FRAME: u64 = EMPTY_FRAMES[1].len() as u64;
 
 /// The format of a file, the length to cut it to before appending, and that of its plaintext. It
 /// raises if the file is cut, since its last chunk would swallow the new ones.
@@ -28,31 +29,41 @@ pub fn append_point(
             io::copy(&mut source.open()?, &mut io::sink())?;
         }
         let mut index = scan(source.open()?, format.map(|name| name.0))?;
-        while index.format() == Format::Hadoop
-            && let Some(shorter) = without_empty_frame(source, index.compressed_len())?
-        {
-            index = shorter;
+        if index.format() == Format::Hadoop {
+            index = without_empty_frames(source, index)?;
         }
         Ok((index.format().name(), index.compressed_len(), index.plain_len()))
     };
     py.detach(find).map_err(|error| source.blame(error))
 }
 
-/// The last bytes of a block can look like an empty frame. Without them, the file would be cut.
-fn without_empty_frame(source: &Source, len: u64) -> io::Result<Option<Index>> {
-    for frame in EMPTY_FRAMES {
-        let Some(start) = len.checked_sub(frame.len() as u64) else { continue };
-        let (mut file, mut tail) = (source.open()?, vec![0; frame.len()]);
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(&mut tail)?;
-        if tail == frame {
-            match Index::from_reader(Format::Hadoop, Head { file, len: start }) {
-                Err(error) if is_fault(&error) => {}
-                result => return result.map(Some),
-            }
+/// The last bytes of a block can look like empty frames, and without them the file would be cut.
+/// All such starts come before the true ones, so a binary search finds the first that is true.
+fn without_empty_frames(source: &Source, mut index: Index) -> io::Result<Index> {
+    let starts = starts_of_empty_frames(source.open()?, index.compressed_len())?;
+    let mut untried = &starts[..];
+    while let (later, [start, earlier @ ..]) = untried.split_at(untried.len() / 2) {
+        match Index::from_reader(Format::Hadoop, Head { file: source.open()?, len: *start }) {
+            Err(error) if is_fault(&error) => untried = later,
+            shorter => (index, untried) = (shorter?, earlier),
         }
     }
-    Ok(None)
+    Ok(index)
+}
+
+/// Where the bytes before `end` look like one empty frame after another, the last one first.
+fn starts_of_empty_frames(mut file: Compressed, mut end: u64) -> io::Result<Vec<u64>> {
+    let mut starts = Vec::new();
+    loop {
+        let mut tail = vec![0; end.min(LONGEST_EMPTY_FRAME) as usize];
+        file.seek(SeekFrom::Start(end - tail.len() as u64))?;
+        file.read_exact(&mut tail)?;
+        let Some(frame) = EMPTY_FRAMES.iter().find(|frame| tail.ends_with(frame)) else {
+            return Ok(starts);
+        };
+        end -= frame.len() as u64;
+        starts.push(end);
+    }
 }
 
 /// A file that says it is `len` bytes long. An index asks that first, and uses nothing beyond.

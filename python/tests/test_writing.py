@@ -67,6 +67,8 @@ def test_appending_keeps_the_format_of_the_file(tmp_path: Path, format: Any) -> 
         (b"", (TESTDATA / "hadoop/pysnappy_empty_chunk.snappy").read_bytes()),
         (hs.compress(b"old"), bytes(8)),
         (hs.compress(b"old\0\0\0\0"), b""),
+        (hs.compress(b"old" + bytes(20)), bytes(12)),
+        pytest.param(hs.compress(b"old" + bytes(8)), (bytes(11) + b"\1\0") * 5000, id="many"),
     ],
 )
 def test_appending_leaves_no_empty_frame_for_hadoop_to_stop_at(
